@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Written last, so that an interrupted set-up starts again.
+INSTALLED := .venv/installed
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: book test lab refresh lock
+
+book: $(INSTALLED)
+	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
+
+test: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n auto --dist loadfile
+
+lab: $(INSTALLED)
+	$(BIN)/jupyter lab book
+
+# `make refresh ONLY=book/gomez/method1.md` refreshes one chapter.
+refresh: $(INSTALLED)
+	$(BIN)/python tools/refresh.py $(ONLY)
+
+lock: $(INSTALLED)
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --prerelease disallow \
+		--no-header --no-annotate --all-extras --group book --group test \
+		pyproject.toml -o requirements.lock
+
+$(INSTALLED): requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	test -e $@ || $(PYTHON) -m venv --clear .venv
+	$(BIN)/python -m pip install -q --constraint requirements.lock uv
+	$(BIN)/uv pip install -q --python .venv -r requirements.lock -e .
+	touch $@

@@ -1,0 +1,5 @@
+"""The exceptions that the library raises. Each is a ``ValueError``."""
+
+
+class ImproperPosteriorError(ValueError):
+    """The posterior has infinite mass, so it assigns no probabilities."""
