@@ -3,3 +3,7 @@
 
 class ImproperPosteriorError(ValueError):
     """The posterior has infinite mass, so it assigns no probabilities."""
+
+
+class AccuracyError(ValueError):
+    """A numerical result could not be shown to meet its stated accuracy."""

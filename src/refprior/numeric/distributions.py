@@ -1,0 +1,31 @@
+"""What differs between SciPy's two kinds of distribution, such as norm and Normal."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from .inputs import Floats
+
+
+def require_distribution(candidate: Any, name: str) -> None:
+    """Refuse anything that is not a univariate SciPy distribution."""
+    if not (hasattr(candidate, "support") and hasattr(candidate, "median")):
+        raise ValueError(f"{name} must be a SciPy distribution, not {candidate!r}")
+
+
+def is_discrete(distribution: Any) -> bool:
+    """Whether it has atoms. The newer kind has a pmf either way."""
+    return hasattr(distribution, "pmf") and (
+        not hasattr(distribution, "pdf")
+        or bool(np.any(distribution.pmf(distribution.median()) > 0))
+    )
+
+
+def quantiles(distribution: Any, scores: Floats) -> Floats:
+    """The quantiles at Φ(scores), each found from its own tail. Scores ascend."""
+    older = hasattr(distribution, "ppf")
+    lower = distribution.ppf if older else distribution.icdf
+    upper = distribution.isf if older else distribution.iccdf
+    tails, below = special.ndtr(-np.abs(scores)), scores < 0
+    return np.concatenate([lower(tails[below, None]), upper(tails[~below, None])])

@@ -1,0 +1,215 @@
+"""The posterior of normal data, in closed form."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from .inputs import Floats, as_number, as_samples, require_finite
+from .posterior import (
+    Law,
+    Marginal,
+    Posterior,
+    binary_unit,
+    degrees_of_freedom,
+    refuse_ties,
+)
+
+BLOCK = 2**15  # values summarised at a time, so that they stay in the cache
+HUGE = 1e140  # the square of anything larger is close to overflow
+NARROW = 1e-4  # a difference this much smaller than its terms has lost four digits
+NODES, WEIGHTS = np.polynomial.legendre.leggauss(5)
+
+
+def normal_posterior(
+    data: ArrayLike, lam: float = 0, *, shared_sigma: bool = False
+) -> Posterior:
+    r"""The posterior of normal data under the prior dμ dσ/σ^(λ+1).
+
+    .. math::
+
+        \frac{\mu - \bar x}{\sqrt{S/(n\nu)}} \sim t_\nu, \qquad
+        \frac{S}{\sigma^2} \sim \chi^2_\nu, \qquad \nu = k(n-1) + \lambda,
+
+    where :math:`S` is the sum of squares about the means of :math:`k` groups of
+    :math:`n` observations. Bernardo's section 2 has :math:`n = 2` and :math:`k = 1`.
+
+    Parameters
+    ----------
+    data : array_like
+        Observations along the last axis. Leading axes are independent samples.
+    lam : float
+        λ: 0 is the right Haar measure, and k the left.
+    shared_sigma : bool
+        If true, the last two axes are k groups by n observations. Each group has
+        its own mean, and all have one σ.
+
+    Returns
+    -------
+    Posterior
+        The posterior of μ, with that of σ as its attribute ``sigma``.
+
+    Raises
+    ------
+    ImproperPosteriorError
+        If there is one observation, if all are tied, or if ν ≤ 0.
+
+    Examples
+    --------
+    >>> round(normal_posterior([3, 7]).prob_between(3, 7), 4)
+    0.5
+    >>> round(normal_posterior([3, 7], lam=1).prob_between(3, 7), 4)
+    0.7071
+    >>> groups = normal_posterior([[3, 7], [10, 13]], shared_sigma=True)
+    >>> groups.prob_between([3, 10], [7, 13]).round(4)
+    array([0.6247, 0.5145])
+    """
+    samples = as_samples(data)
+    if shared_sigma and samples.ndim < 2:
+        raise ValueError("shared_sigma needs data with a row for each group")
+    k, n = samples.shape[-2:] if shared_sigma else (1, samples.shape[-1])
+    nu = degrees_of_freedom(n, k, as_number(lam, "lam"))
+
+    unit, origin, offset, squares = summarise(samples.reshape(-1, k, n))
+    means = samples.shape[:-1]
+    sigmas = means[:-1] if shared_sigma else means
+    root = np.sqrt(squares).reshape(sigmas)
+    refuse_ties(root == 0)
+    unit = unit.reshape(sigmas)
+    sigma = Marginal(InverseChi(nu), unit, 0.0, np.zeros(sigmas), root)
+    if shared_sigma:
+        unit, root = unit[..., None], root[..., None]
+    origin, offset = origin.reshape(means), offset.reshape(means)
+    return Posterior(Student(nu), unit, origin, offset, root / n**0.5, sigma)
+
+
+def summarise(samples: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """Unit, first values, means less those, and S, of a (samples, k, n) array."""
+    unit = np.ones(len(samples))
+    origin = samples[..., 0].copy()
+    offset, squares = moments(samples)
+    # Squares that overflow, underflow or are NaN are rare: only those pay for care.
+    if not HUGE**-2 < squares.min() <= squares.max() < HUGE**2:
+        redo = ~((squares > HUGE**-2) & (squares < HUGE**2))
+        require_finite(samples[redo], "data")
+        unit[redo] = binary_unit(samples[redo], axis=(1, 2))
+        scaled = samples[redo] / unit[redo, None, None]
+        origin[redo] = scaled[..., 0]
+        offset[redo], squares[redo] = moments(scaled)
+    return unit, origin, offset, squares
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def moments(samples: Floats) -> tuple[Floats, Floats]:
+    """Each group's mean less its first value, and each sample's sum of squares."""
+    count, k, n = samples.shape
+    offset, squares = np.empty((count, k)), np.empty(count)
+    step = BLOCK // (k * n) + 1
+    for start in range(0, count, step):
+        rows = slice(start, start + step)
+        block = samples[rows] - samples[rows, :, :1]
+        offset[rows] = np.einsum("ikn->ik", block) / n
+        block -= offset[rows, :, None]
+        squares[rows] = np.einsum("ikn,ikn->i", block, block)
+    return offset, squares
+
+
+def difference(law: Law, larger: Any, smaller: Any, low: Floats, width: Floats) -> Any:
+    """larger − smaller, or the integral of the density where those nearly cancel."""
+    mass = np.array(larger - smaller)
+    narrow = (mass <= NARROW * larger) & np.isfinite(width)
+    half = width[narrow] / 2
+    nodes = low[narrow][:, None] + half[:, None] * (NODES + 1)
+    mass[narrow] = law.pdf(nodes) @ WEIGHTS * half
+    return mass
+
+
+@dataclass(frozen=True)
+class Student:
+    """The law of u = t/√ν, whose density is proportional to (1 + u²)^(−(ν+1)/2)."""
+
+    nu: float
+
+    def pdf(self, u: Floats) -> Floats:
+        size = np.abs(u)
+        log_root = np.where(size < 1, np.log1p(size**2) / 2, np.log(np.hypot(1, size)))
+        return np.exp(-(self.nu + 1) * log_root) * self.peak
+
+    @property
+    def peak(self) -> float:
+        """The density at 0. The rising factorial stays accurate for any ν."""
+        return special.poch(self.nu / 2, 0.5) / np.pi**0.5
+
+    def split(self, size: Floats) -> tuple[Floats, Floats]:
+        """P(|u| < size) and P(|u| > size), each to full relative accuracy."""
+        inner = size < 1
+        square = np.minimum(size, HUGE) ** 2
+        a, b = np.where(inner, 0.5, self.nu / 2), np.where(inner, self.nu / 2, 0.5)
+        x = np.minimum(square, 1) / (1 + square)
+        direct = special.betainc(a, b, x)
+        other = np.array(1 - direct)
+        close = direct > 0.99
+        other[close] = special.betaincc(a[close], b[close], x[close])
+        # Past HUGE the tail is an exact power.
+        lost = -direct * np.expm1(-self.nu * np.log(np.maximum(size / HUGE, 1)))
+        direct = direct * np.maximum(size / HUGE, 1) ** -self.nu
+        other = other + lost
+        return np.where(inner, direct, other), np.where(inner, other, direct)
+
+    def mass(self, low: Floats, high: Floats, width: Floats) -> Floats:
+        near_in, near_out = self.split(np.minimum(np.abs(low), np.abs(high)))
+        far_in, far_out = self.split(np.maximum(np.abs(low), np.abs(high)))
+        straddles = (low < 0) & (high > 0)
+        in_tail = ~straddles & (near_out < far_in)
+        larger = np.where(in_tail, near_out, far_in)
+        smaller = np.where(in_tail, far_out, np.where(straddles, -near_in, near_in))
+        return difference(self, larger / 2, smaller / 2, low, width)
+
+    def interval(self, level: float) -> tuple[float, float]:
+        # u²/(1 + u²) and 1/(1 + u²), each found without subtracting from 1.
+        sine = special.betaincinv(0.5, self.nu / 2, level)
+        cosine = special.betainccinv(self.nu / 2, 0.5, level)
+        if cosine > HUGE**-2:
+            end = np.sqrt(sine / cosine)
+        else:
+            end = np.power(2 * self.peak / self.nu / (1 - level), 1 / self.nu)
+        return -end, end
+
+
+@dataclass(frozen=True)
+class InverseChi:
+    """The law of u = σ/√S, for which 1/u² is χ² with ν degrees of freedom."""
+
+    nu: float
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def pdf(self, u: Floats) -> Floats:
+        a = self.nu / 2
+        log_power = (1 - a) * np.log(2) - (self.nu + 1) * np.log(u)
+        return np.where(u > 0, np.exp(log_power - 0.5 / u**2 - special.gammaln(a)), 0)
+
+    @np.errstate(divide="ignore")
+    def split(self, u: Floats) -> tuple[Floats, Floats]:
+        """The probabilities below and above u, each to full relative accuracy."""
+        half_square = 0.5 / np.clip(u, 0, HUGE) ** 2
+        above = special.gammainc(self.nu / 2, half_square)
+        # Past HUGE the tail is an exact power.
+        log_fall = -self.nu * np.log(np.maximum(u / HUGE, 1))
+        below = special.gammaincc(self.nu / 2, half_square) - above * np.expm1(log_fall)
+        return below, above * np.exp(log_fall)
+
+    def mass(self, low: Floats, high: Floats, width: Floats) -> Floats:
+        low_below, low_above = self.split(low)
+        high_below, high_above = self.split(high)
+        upper = low_above < high_below
+        larger = np.where(upper, low_above, high_below)
+        smaller = np.where(upper, high_above, low_below)
+        return difference(self, larger, smaller, low, width)
+
+    @np.errstate(divide="ignore")
+    def interval(self, level: float) -> tuple[float, float]:
+        a, tail = self.nu / 2, (1 - level) / 2
+        low, high = special.gammainccinv(a, tail), special.gammaincinv(a, tail)
+        return 1 / np.sqrt(2 * low), 1 / np.sqrt(2 * high)
