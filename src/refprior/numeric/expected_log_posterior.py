@@ -53,7 +53,8 @@ def expected_log_posterior(
 ) -> Floats:
     """A row for each k and a column for each θ, with NaN where quadrature fails."""
     thetas, ks = (grid.ravel() for grid in np.meshgrid(theta, sizes))
-    case, weight, t = np.arange(thetas.size), np.ones(thetas.size), []
+    case, weight = np.arange(thetas.size), np.ones(thetas.size)
+    t: list[Floats] = []
     for part in model.parts:
         law = part(thetas[case], ks[case], *t)
         require_distribution(law, "the result of statistic")

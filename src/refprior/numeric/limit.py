@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ GAIN = 5  # about how much it magnifies rounding error
 # The largest k is 2 to one of these powers. Too small a k leaves the limit far off
 # and too large a k loses digits in SciPy's densities, so start in between.
 TOPS = sorted(range(6, 25), key=lambda top: abs(top - 13.25))
-FINENESS = (1.3, 1.7, 2.2, 2.9)  # multiples of the usual number of nodes
+FINENESS = (1, 1.3, 1.8, 2.4)  # multiples of the usual number of nodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +107,7 @@ def reference_limit(
     if as_number(rtol, "rtol") <= 0:
         raise ValueError(f"rtol must be positive, not {rtol!r}")
 
-    def logs_at(powers: list[int], fineness: float = 1) -> Floats:
+    def logs_at(powers: Sequence[int], fineness: float = 1) -> Floats:
         return expected_log_posterior(model, points, 2 ** np.array(powers), fineness)
 
     known: dict[int, Floats] = {}
@@ -120,19 +121,17 @@ def reference_limit(
                 "the posterior does not sharpen as k grows: use k in statistic"
             )
         ladder = np.array([known[power] for power in powers])
-        limit = extrapolate(ladder)
-        error = truncation = spread(limit - extrapolate(ladder[1:]))
-        # The quadrature errs alike at every k, so it is refined at the largest alone.
+        error = truncation = spread(extrapolate(ladder) - extrapolate(ladder[1:]))
+        # The quadrature errs alike at every k, so it is tested at the largest alone.
         coarse = ladder[-1]
-        for fineness in FINENESS if truncation <= rtol else ():
-            (fine,) = logs_at([top], fineness)
-            limit, error = (
-                limit + fine - coarse,
-                truncation + GAIN * spread(fine - coarse),
-            )
+        for fineness, finer in pairwise(FINENESS if truncation <= rtol else ()):
+            (fine,) = logs_at([top], finer)
+            error, coarse = truncation + GAIN * spread(fine - coarse), fine
             if error <= rtol:
+                limit = extrapolate(
+                    logs_at(powers, fineness) if fineness > 1 else ladder
+                )
                 return Limit(points.copy(), np.exp(limit - limit[0]), error, 2**top)
-            coarse = fine
         best = np.fmin(best, error)
     raise AccuracyError(
         f"the limit did not settle to rtol={rtol:g}: its least error was {best:.0e}. "

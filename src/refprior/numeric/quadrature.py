@@ -1,0 +1,201 @@
+"""Many adaptive integrals at once, of positive functions given by their logarithms.
+
+SciPy's ``quad_vec`` and ``cubature`` give all integrands the same subdivision, and
+``tanhsinh`` does not subdivide. Here each integral has singular points of its own,
+there may be thousands of them, and the values span thousands of orders of magnitude.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.polynomial import chebyshev
+from scipy import optimize
+
+from . import panels as pn
+from .inputs import Floats
+from .panels import PANEL, RULE, SHARES, Panels
+
+# (row, cut, step) -> the log of the integrand at cut + step, and the log of its error.
+Integrand = Callable[[Any, Floats, Floats], tuple[Floats, Any]]
+
+ROUNDS = 60
+SPARE_PANELS = 300  # allowed to an integral, beyond a few for each cut
+FIRST_SPANS = 8
+DWARFED = 100  # an integral whose log is this far below the largest needs only 1%
+SMOOTH = 1e-10  # logarithms that a polynomial fits this well are interpolated
+POWER_LAW = np.stack([np.ones(len(SHARES)), np.log(SHARES)])
+FIT = np.linalg.pinv(POWER_LAW[:, 1:])
+
+
+@dataclass(frozen=True, eq=False)
+class Integrals:
+    """The logs of the integrals and of their errors, and the panels that gave them."""
+
+    log_value: Floats
+    log_error: Floats
+    panels: Panels
+    origins: Floats  # where each panel's cut lies
+
+    def within(self, rtol: float) -> Any:
+        """Which integrals have at most this relative error."""
+        return self.log_error <= self.log_value + np.log(rtol)
+
+    def series(self) -> Floats:
+        """Each panel's running integral, as a share of the whole. For one row only."""
+        return (np.exp(self.panels["logs"] - self.log_value) @ RULE.to_integral).T
+
+    @np.errstate(all="ignore")
+    def cdf(self, x: float) -> float:
+        """The share of the integral that lies below x."""
+        series, sign = self.series(), self.panels["sign"]
+        share = pn.share_below(self.panels, sign * (x - self.origins))
+        part = chebyshev.chebval(2 * share - 1, series, tensor=False)
+        return np.where(sign > 0, part, series.sum(axis=0) - part).sum()
+
+    @np.errstate(all="ignore")
+    def quantile(self, probability: float) -> float:
+        """The point below which this share of the integral lies."""
+        series, sign = self.series(), self.panels["sign"]
+        order = np.lexsort((sign, sign * self.panels["near"], self.origins))
+        masses = series.sum(axis=0)[order]
+        place = np.argmax(masses.cumsum() >= probability)
+        i, rest = order[place], probability - masses[:place].sum()
+        target = rest if sign[i] > 0 else masses[place] - rest
+
+        def excess(share: float) -> float:
+            return chebyshev.chebval(2 * share - 1, series[:, i]) - target
+
+        # Rounding may leave the target just outside the panel.
+        if excess(0) * excess(1) < 0:
+            share = optimize.brentq(excess, 0, 1, xtol=1e-15)
+        else:
+            share = float(excess(1) <= 0)
+        return self.origins[i] + sign[i] * pn.distance(self.panels[i : i + 1], share)[0]
+
+
+@np.errstate(all="ignore")
+def integrate(
+    integrand: Integrand, low: Any, high: Any, cuts: Floats, reach: Any, rtol: float
+) -> Integrals:
+    """Integrate over (low, high), once for each row of cuts.
+
+    The cuts are where the integrand may peak or be singular. The reach is about how
+    far it extends beyond them. The caller must look at the errors that come back.
+    """
+    count = len(cuts)
+    rows, cuts, fresh = first_panels(low, high, cuts, reach)
+    # What looks like a power of the distance may be two cuts seen from afar.
+    gaps = np.where(np.diff(rows) == 0, np.diff(cuts), np.inf)
+    room = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
+    allowed = SPARE_PANELS + 8 * np.bincount(rows, minlength=count)
+    panels = inherited = fresh[:0]
+    for _ in range(ROUNDS):
+        evaluate(fresh, integrand, rows, cuts)
+        fresh = np.concatenate([fresh, inherited], dtype=PANEL)
+        assess(fresh)
+        extrapolate(fresh, room)
+        panels = judged = np.concatenate([panels, fresh], dtype=PANEL)
+        row = rows[panels["cut"]]
+        value, error, doubt = (
+            log_sums(panels[field], row, count) for field in ("mass", "error", "doubt")
+        )
+        wanted = np.where(value < value.max() - DWARFED, 1e-2, rtol)
+        # A huge logarithm has few digits after the point.
+        attainable = np.log(wanted + 4e-15 * np.abs(np.nan_to_num(value))) + value
+        goal, used = np.maximum(attainable, doubt), np.bincount(row, minlength=count)
+        unfinished = (error > goal) & (used < allowed)
+        failing = unfinished[row] & (panels["error"] > (goal - np.log(used))[row])
+        if not failing.any():
+            break
+        inherited = pn.halve(panels[failing & panels["smooth"]])
+        fresh = pn.split(panels[failing & ~panels["smooth"]], cuts)
+        panels = panels[~failing]
+    return Integrals(value, np.logaddexp(error, doubt), judged, cuts[judged["cut"]])
+
+
+def first_panels(
+    low: Any, high: Any, cuts: Floats, reach: Any
+) -> tuple[Any, Floats, Panels]:
+    """The row and place of each distinct cut, and a few panels that cover each range."""
+    low, high, reach = (np.broadcast_to(x, len(cuts)) for x in (low, high, reach))
+    cuts = np.column_stack([low, np.sort(cuts).clip(low[:, None], high[:, None]), high])
+    distinct = np.isfinite(cuts) & (low < high)[:, None]
+    distinct[:, 1:] &= cuts[:, 1:] > cuts[:, :-1]
+    rows, columns = np.nonzero(distinct)
+    first, last = np.diff(rows, prepend=-1) > 0, np.diff(rows, append=len(cuts)) > 0
+    # Start from evenly ranked cuts, so that one which is often repeated is among them.
+    stride = cuts.shape[1] // (FIRST_SPANS + 1) + 1
+    (chosen,) = np.nonzero(first | last | (np.diff(columns // stride, append=0) > 0))
+    cuts = cuts[distinct]
+    parts = [pn.spans(cuts, chosen[~last[chosen]], chosen[~first[chosen]])]
+    for sign, outermost, end in (-1, first, low), (1, last, high):
+        (cut,) = np.nonzero(outermost & np.isinf(end[rows]))
+        parts.append(pn.new_panels(cut, cut, sign, 0, reach[rows[cut]], 1))
+        parts.append(pn.new_panels(cut, cut, sign, reach[rows[cut]], np.inf, -1))
+    return rows, cuts, np.concatenate(parts, dtype=PANEL)
+
+
+def evaluate(panels: Panels, integrand: Integrand, rows: Any, cuts: Floats) -> None:
+    """Fill in the logarithms at the nodes of each panel."""
+    if not panels.size:
+        return
+    gap = pn.distance(panels, SHARES[:, None])
+    cut = np.tile(panels["cut"], len(SHARES))
+    results = integrand(rows[cut], cuts[cut], (gap * panels["sign"]).ravel())
+    logs, doubts = (
+        np.broadcast_to(result, gap.size).reshape(gap.shape)
+        + pn.log_jacobian(panels, gap)
+        for result in results
+    )
+    # A node can round onto a pole. Its neighbours still show that the pole is there.
+    logs, doubts = np.where(logs < np.inf, (logs, doubts), -np.inf)
+    panels["logs"] = logs.T
+    panels["doubt"] = (doubts + np.log(RULE.weights)[:, None]).max(axis=0) + np.log(8)
+
+
+def assess(panels: Panels) -> None:
+    """Fill in each panel's integral and error."""
+    logs = panels["logs"]
+    top = np.nan_to_num(logs.max(axis=1))
+    values = np.exp(logs - top[:, None])
+    panels["smooth"] = RULE.roughness(logs) < SMOOTH
+    panels["mass"] = np.log(values @ RULE.weights) + top
+    # Beside a node that towers over its neighbours there may be a far higher peak.
+    before, middle, after = logs[:, :-2], logs[:, 1:-1], logs[:, 2:]
+    rise = middle - (before + after) / 2
+    towers = (middle >= before) & (middle >= after) & (rise > 3) & (rise < np.inf)
+    hidden = np.where(towers, middle + rise, -np.inf).max(axis=1)
+    panels["error"] = np.maximum(np.log(RULE.roughness(values)) + top, hidden)
+
+
+def extrapolate(panels: Panels, room: Floats) -> None:
+    """Where an open panel holds a singular power of the distance, integrate that."""
+    endless = panels["far"] == np.inf
+    (index,) = np.nonzero(
+        pn.is_open(panels) & (endless | (panels["far"] < room[panels["cut"]]))
+    )
+    logs = panels["logs"][index]
+    logs = np.where(endless[index, None], logs[:, ::-1], logs)
+    # The node at the very end is left out: rounding may have spoilt it.
+    fit = logs[:, 1:] @ FIT
+    misfit = logs - fit @ POWER_LAW
+    power = fit[:, 1] + 1
+    mass = fit[:, 0] + np.log(2 / power)
+    error = mass + np.log((np.abs(misfit[:, 1:]).max(axis=1) + 1e-15) * 4 / power)
+    better = (power < 0.99) & (misfit[:, 0] < 1) & (error < panels["error"][index])
+    index = index[better]
+    # In the variable distance**power the integrand is constant.
+    panels["power"][index] = np.where(endless[index], -1, 1) * power[better]
+    panels["logs"][index] = mass[better, None] - np.log(2)
+    panels["doubt"][index] += mass[better] - panels["mass"][index]
+    panels["mass"][index], panels["error"][index] = mass[better], error[better]
+    panels["smooth"][index] = False
+
+
+def log_sums(logs: Floats, row: Any, count: int) -> Floats:
+    """The log of the sum of exp(logs) over each row."""
+    top = np.full(count, np.finfo(float).min)
+    np.maximum.at(top, row, logs)
+    return np.log(np.bincount(row, np.exp(logs - top[row]), count)) + top
