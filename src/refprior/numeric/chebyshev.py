@@ -1,4 +1,4 @@
-"""Polynomial interpolation on [−1, 1], as matrices that act on a last axis of values."""
+"""Interpolation on [−1, 1], as matrices that act on a last axis of values."""
 
 import numpy as np
 from numpy.polynomial import chebyshev

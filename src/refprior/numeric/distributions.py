@@ -14,6 +14,21 @@ def require_distribution(candidate: Any, name: str) -> None:
         raise ValueError(f"{name} must be a SciPy distribution, not {candidate!r}")
 
 
+def require_continuous(errors: Any) -> None:
+    """Refuse anything that is not one fully specified continuous distribution."""
+    require_distribution(errors, "errors")
+    try:
+        support = np.array(errors.support(), float)
+    except TypeError as error:
+        raise ValueError(
+            "errors needs its parameters, as in scipy.stats.t(4)"
+        ) from error
+    if support.shape != (2,) or np.isnan(support).any():
+        raise ValueError("errors must be one distribution, with valid parameters")
+    if is_discrete(errors):
+        raise ValueError("errors must be a continuous distribution, not a discrete one")
+
+
 def is_discrete(distribution: Any) -> bool:
     """Whether it has atoms. The newer kind has a pmf either way."""
     return hasattr(distribution, "pmf") and (

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import AccuracyError
-from .distributions import is_discrete, quantiles, require_distribution
+from .distributions import quantiles, require_continuous
 from .inputs import Floats
 from .quadrature import integrate
 
@@ -19,19 +19,8 @@ class ErrorDensity:
 
     @np.errstate(all="ignore")
     def __init__(self, errors: Any) -> None:
-        require_distribution(errors, "errors")
-        if is_discrete(errors):
-            raise ValueError(
-                "errors must be a continuous distribution, not a discrete one"
-            )
-        try:
-            support = np.array(errors.support(), float)
-        except TypeError as error:
-            raise ValueError(
-                "errors needs its shape parameters, as in scipy.stats.t(4)"
-            ) from error
-        if support.shape != (2,) or np.isnan(support).any():
-            raise ValueError("errors must be one distribution, with valid parameters")
+        require_continuous(errors)
+        support = np.array(errors.support(), float)
         self.distribution = errors
         self.low, self.high = support
         self.ends = support[np.isfinite(support)]
@@ -69,7 +58,9 @@ class ErrorDensity:
         return np.array(kinks)
 
     def pinpoint(self, place: float, radius: float) -> float:
-        """Zoom in on the sharpest bend of f, then round so that 0 is exactly 0."""
+        """Zoom in on the sharpest bend of f, which is most often at a round number."""
+        if abs(place) < radius:
+            return 0.0
         while radius > 1e-14 * self.width:
             grid = place + np.linspace(-radius, radius, 129)
             bends = np.abs(np.diff(np.exp(self.log(grid)), 2))

@@ -3,11 +3,9 @@
 from typing import Any
 
 import numpy as np
-from scipy import special
 
-from .distributions import quantiles
-from .error_density import ErrorDensity
-from .inputs import Floats, as_count, as_level, as_number
+from .distributions import quantiles, require_continuous
+from .inputs import as_count, as_level, as_number
 from .location_scale import location_scale_posterior
 from .normal import Student
 from .posterior import degrees_of_freedom
@@ -21,7 +19,7 @@ def coverage(
     level: float = 0.95,
     k: int = 1,
     errors: Any = None,
-    replicates: int = 1000,
+    replicates: int = 200,
     rng: np.random.Generator | int | None = None,
 ) -> Estimate:
     r"""How often the equal-tailed interval for μ contains it, under dμ dσ/σ^(λ+1).
@@ -34,7 +32,7 @@ def coverage(
         I_x(1/2, (\nu_0 + \lambda)/2) = \text{level}
 
     and :math:`I` is the regularised incomplete beta function. For other errors it
-    equals the level if λ = 0, and is otherwise simulated, at the cost of one
+    equals the level if λ = 0, and is otherwise simulated, at the cost of two calls of
     `location_scale_posterior` a replicate. It never depends on the true μ and σ.
 
     Parameters
@@ -48,7 +46,7 @@ def coverage(
     k : int
         The number of normal means that share σ.
     errors : continuous SciPy distribution, optional
-        The standard errors, if they are not normal.
+        The distribution of (x − μ)/σ, if it is not normal.
     replicates, rng
         The size of the simulation and its seed or generator, if one is needed.
 
@@ -74,13 +72,15 @@ def coverage(
         return Estimate(float(inside), 0.0)
     if k > 1:
         raise ValueError("k means that share a σ need normal errors: leave errors out")
+    require_continuous(errors)
     if lam == 0:
         return Estimate(level, 0.0)
 
-    def covers(generator: np.random.Generator, size: int) -> Floats:
+    def conditional_coverage(generator: np.random.Generator, _: int) -> list[float]:
+        # Among samples of the same shape, coverage is the right Haar probability.
+        # Averaging that is far more precise than counting hits.
         sample = quantiles(errors, np.sort(generator.normal(size=n))).ravel()
-        return (
-            abs(location_scale_posterior(sample, errors, lam).cdf(0) - 0.5) < level / 2
-        )
+        ends = location_scale_posterior(sample, errors, lam).interval(level)
+        return [location_scale_posterior(sample, errors).prob_between(*ends)]
 
-    return simulate(covers, replicates, rng=rng)
+    return simulate(conditional_coverage, replicates, rng=rng, batch=1)

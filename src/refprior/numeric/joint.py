@@ -1,5 +1,7 @@
 """The joint posterior of (μ, σ), with one parameter or the other integrated out."""
 
+from typing import Any
+
 import numpy as np
 
 from ..errors import AccuracyError
@@ -72,9 +74,7 @@ class Joint:
         cuts = np.column_stack([typical, *bends])
         cuts = np.log(np.where(cuts > 0, cuts, typical[:, None]))
 
-        def integrand(
-            row: Floats, start: Floats, rest: Floats
-        ) -> tuple[Floats, Floats]:
+        def integrand(row: Any, start: Floats, rest: Floats) -> tuple[Floats, Floats]:
             sigma, log_sigma = np.exp(start) * np.exp(rest), start + rest
             logs = self.log_likelihood(cut[row], step[row], sigma)
             logs -= self.power * log_sigma
@@ -95,7 +95,7 @@ class Joint:
             for kink in {shift, *errors.kinks}
         ]
 
-        def integrand(row: Floats, start: Floats, rest: Floats) -> tuple[Floats, float]:
+        def integrand(row: Any, start: Floats, rest: Floats) -> tuple[Floats, float]:
             logs = self.log_likelihood(start, rest, sigma[row], shift)
             return logs - (self.power + 1) * np.log(sigma[row]), -np.inf
 

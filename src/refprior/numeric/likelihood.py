@@ -9,6 +9,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .chebyshev import Rule
 from .inputs import Floats
@@ -69,7 +70,7 @@ class LogLikelihood:
         return total + np.bincount(case, sums, cut.size)
 
 
-def condense(values: Floats, counts: Floats) -> Floats:
+def condense(values: Floats, counts: NDArray[np.intp]) -> Floats:
     """Nodes and weights that sum any polynomial of low degree as the values would."""
     shares = (RULE.nodes + 1) / 2
     nodes = values[0] * (1 - shares) + values[-1] * shares

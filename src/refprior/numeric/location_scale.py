@@ -23,7 +23,7 @@ CUTS_AT_ONCE = 2**19  # bounds the memory of the inner integrals
 
 
 def location_scale_posterior(data: ArrayLike, errors: Any, lam: float = 0) -> Posterior:
-    r"""The posterior of x = μ + σz under the prior dμ dσ/σ^(λ+1), where z has density f.
+    r"""The posterior of x = μ + σz under dμ dσ/σ^(λ+1), where z has density f.
 
     .. math::
 
@@ -62,9 +62,9 @@ def location_scale_posterior(data: ArrayLike, errors: Any, lam: float = 0) -> Po
     >>> data = [4.1, 5.3, 5.6, 6.0, 9.2]
     >>> round(location_scale_posterior(data, stats.laplace()).prob_between(5, 6), 7)
     0.5752531
-    >>> location_scale_posterior([0, 1], stats.cauchy(), lam=1)
-    Traceback (most recent call last):
-    refprior.errors.ImproperPosteriorError: the posterior is improper at σ = 0: the tails of errors are too heavy for 2 observations at lam=1
+    >>> posterior = location_scale_posterior(data, stats.t(4))
+    >>> [round(end, 3) for end in posterior.sigma.interval(0.95)]
+    [0.595, 4.584]
     """
     samples, lam = as_samples(data), as_number(lam, "lam")
     require_finite(samples, "data")
@@ -194,7 +194,7 @@ class Tables:
         tail = (1 - level) / 2
         if tail < LEAST_TAIL:
             raise AccuracyError(
-                f"quadrature cannot place a tail of less than {LEAST_TAIL:g}: lower the level"
+                f"quadrature cannot place a tail below {LEAST_TAIL:g}: lower the level"
             )
         low, high = (
             self.each(lambda table, p: table.whole.quantile(p), p)

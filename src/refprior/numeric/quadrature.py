@@ -118,7 +118,7 @@ def integrate(
 def first_panels(
     low: Any, high: Any, cuts: Floats, reach: Any
 ) -> tuple[Any, Floats, Panels]:
-    """The row and place of each distinct cut, and a few panels that cover each range."""
+    """The row and place of each distinct cut, and panels that cover each range."""
     low, high, reach = (np.broadcast_to(x, len(cuts)) for x in (low, high, reach))
     cuts = np.column_stack([low, np.sort(cuts).clip(low[:, None], high[:, None]), high])
     distinct = np.isfinite(cuts) & (low < high)[:, None]

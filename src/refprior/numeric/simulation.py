@@ -9,8 +9,7 @@ from tqdm import tqdm
 
 from .inputs import as_count, as_floats, require_finite
 
-BATCH = 2**16
-LONG = 10**8  # replicates from which a bar is shown even outside a terminal
+LONG = 1500  # batches from which a bar is shown even outside a terminal
 
 
 @dataclass(frozen=True)
@@ -31,13 +30,15 @@ def simulate(
     draw: Callable[[np.random.Generator, int], ArrayLike],
     replicates: int,
     *,
-    rng: np.random.Generator | int,
+    rng: np.random.Generator | int | None,
+    batch: int = 2**16,
 ) -> Estimate:
     r"""The mean of :math:`N` draws, with its standard error :math:`s/\sqrt N`.
 
     The draws are made in batches, so memory does not grow with their number. A
     progress bar appears after a second in a terminal, and elsewhere only from
-    10⁸ replicates, so that the output of a notebook does not depend on its speed.
+    1,500 batches (about 10⁸ replicates), so that the output of a notebook does not
+    depend on the speed of the machine.
 
     Parameters
     ----------
@@ -47,6 +48,8 @@ def simulate(
         How many to average.
     rng : numpy.random.Generator or int
         The source of randomness, or a seed for it.
+    batch : int
+        The largest ``size``. Lower it if one replicate needs much memory.
 
     Examples
     --------
@@ -59,14 +62,16 @@ def simulate(
     (0.5, 0.0016)
     """
     replicates = as_count(replicates, "replicates", least=2)
+    batch = as_count(batch, "batch", least=1)
     if rng is None:
         raise ValueError("a simulation needs rng: a seed or a numpy.random.Generator")
     generator = np.random.default_rng(rng)
     mean = squares = 0.0
-    hide = None if replicates < LONG else False  # None hides it outside a terminal
+    # To tqdm, None means hidden except in a terminal.
+    hide = None if replicates < LONG * batch else False
     with tqdm(total=replicates, disable=hide, delay=1, leave=False) as bar:
-        for done in range(0, replicates, BATCH):
-            size = min(BATCH, replicates - done)
+        for done in range(0, replicates, batch):
+            size = min(batch, replicates - done)
             values = as_floats(draw(generator, size), "the result of draw")
             if values.shape != (size,):
                 raise ValueError(
