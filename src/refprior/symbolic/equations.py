@@ -1,0 +1,77 @@
+"""Solve small systems by elimination, which is far quicker than ``sympy.solve``."""
+
+from collections.abc import Iterator, Sequence
+
+import sympy as sp
+
+from .kernels import factored
+
+Solution = dict[sp.Symbol, sp.Expr]
+
+
+def solutions(
+    equations: Sequence[sp.Expr], unknowns: Sequence[sp.Symbol]
+) -> Iterator[Solution]:
+    """Candidate roots of the equations, for all the unknowns.
+
+    Each step solves one equation for one unknown, a linear one if possible. Equations
+    left over are not looked at, so the caller checks every candidate.
+    """
+    if not unknowns:
+        yield {}
+        return
+    choices = [
+        (equation, unknown)
+        for equation in sorted(
+            equations, key=lambda e: len(e.free_symbols & {*unknowns})
+        )
+        for present in [equation.free_symbols]
+        for unknown in unknowns
+        if unknown in present
+    ]
+    for equation, unknown in choices:
+        if found := _linear_root(equation, unknown):
+            break
+    else:
+        for equation, unknown in choices:
+            if found := roots(equation, unknown):
+                break
+        else:
+            return
+    for root in found:
+        rest = [e.xreplace({unknown: root}) for e in equations if e is not equation]
+        for later in solutions(rest, [u for u in unknowns if u != unknown]):
+            yield {unknown: root.xreplace(later)} | later
+
+
+def _linear_root(equation: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
+    constant, rest = equation.as_independent(unknown, as_Add=True)
+    if not (slope := rest / unknown).has(unknown):
+        return [-constant / slope]
+    top = factored(equation).as_numer_denom()[0]
+    factors = [
+        f for f in sp.Mul.make_args(top) if f.has(unknown) and f.is_zero is not False
+    ]
+    if len(factors) != 1 or not factors[0].is_polynomial(unknown):
+        return []
+    slope = factors[0].diff(unknown)
+    return [] if slope.has(unknown) else [-factors[0].subs(unknown, 0) / slope]
+
+
+def roots(equation: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
+    """Candidate roots of one equation, factor by factor."""
+    found = []
+    for factor in sp.Mul.make_args(factored(equation).as_numer_denom()[0]):
+        base = factor.base if factor.is_Pow else factor
+        if not base.has(unknown) or base.is_zero is False:
+            continue
+        if linear := _linear_root(base, unknown):
+            found += linear
+        elif base.is_polynomial(unknown):
+            found += sp.roots(base, unknown, cubics=False, quartics=False)
+        else:
+            try:
+                found += sp.solve(base, unknown, check=False, simplify=False)
+            except NotImplementedError:
+                continue
+    return sorted(found, key=sp.default_sort_key)

@@ -1,0 +1,139 @@
+"""Turn expressions into numbers: precisely with mpmath, or in bulk with NumPy."""
+
+import functools
+import math
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy as sp
+from sympy.printing.numpy import NumPyPrinter
+from sympy.printing.pycode import MpmathPrinter
+from sympy.utilities.lambdify import MPMATH_TRANSLATIONS
+
+Point = dict[sp.Symbol, Any]
+
+DIGITS = 40
+_SETTINGS = {
+    "fully_qualified_modules": False,
+    "allow_unknown_functions": True,
+    "order": "none",
+}
+
+
+class _Arithmetic(threading.local):
+    """An mpmath context for each thread, so that the global precision is left alone."""
+
+    def __init__(self) -> None:
+        self.mp = mp = mpmath.MPContext()
+        self.names = {name: getattr(mp, name) for name in dir(mp) if name[0] != "_"}
+        self.names |= {
+            theirs: self.names[ours]
+            for theirs, ours in MPMATH_TRANSLATIONS.items()
+            if ours in self.names
+        }
+        self.names |= {
+            "exp": lambda x: mp.exp(self.bounded(x)),
+            "power": lambda x, y: mp.power(x, self.bounded(y)),
+        }
+        self.compiled: dict[sp.Basic, Callable[[Point], Any]] = {}
+
+    def bounded(self, exponent: Any) -> Any:
+        # A tower of exponentials would stall in C, out of the time limit's reach.
+        if self.mp.mag(exponent) > 5000:
+            raise OverflowError
+        return exponent
+
+
+_arithmetic = _Arithmetic()
+
+
+class _PrecisePrinter(MpmathPrinter):
+    def _print_Pow(self, expr: sp.Pow, rational: bool = False) -> str:
+        if expr.exp.is_Rational:
+            return super()._print_Pow(expr, rational)
+        return f"power({self._print(expr.base)}, {self._print(expr.exp)})"
+
+
+def _compile(expr: sp.Basic, printer: Any, modules: list) -> Callable[[Mapping], Any]:
+    symbols = list(expr.free_symbols)
+    # Numbered, since a symbol may be called `gamma` or `lambda`.
+    names = [sp.Symbol(f"_{i}", **z.assumptions0) for i, z in enumerate(symbols)]
+    body = expr.xreplace(dict(zip(symbols, names, strict=True)))
+    function = sp.lambdify(
+        names, body, modules, printer(_SETTINGS), use_imps=False, docstring_limit=0
+    )
+    return lambda point: function(*(point[z] for z in symbols))
+
+
+def value(expr: sp.Basic, point: Point, digits: int = DIGITS) -> Any:
+    """The value at a point as an mpmath number, or NaN where it has no real value."""
+    mp, compiled = _arithmetic.mp, _arithmetic.compiled
+    mp.dps = digits
+    if expr.is_Symbol:
+        return mp.convert(point[expr])
+    if expr.is_Rational:
+        return mp.mpf(expr.p) / expr.q
+    if expr not in compiled:
+        compiled[expr] = _compile(expr, _PrecisePrinter, [_arithmetic.names])
+    try:
+        result = mp.convert(compiled[expr]({z: mp.convert(point[z]) for z in point}))
+    except (ArithmeticError, ValueError, TypeError):  # A pole, or a complex comparison.
+        return mp.nan
+    return mp.nan if abs(result.imag) > abs(result.real) * 1e-25 else result.real
+
+
+def log(number: Any) -> Any:
+    """The logarithm of a result of `value`, or NaN unless that is positive."""
+    return number.context.log(number) if number > 0 else number.context.nan
+
+
+def finite(number: Any) -> bool:
+    """Whether a number is neither NaN nor infinite, however large its exponent."""
+    return abs(number) < math.inf
+
+
+def agree(left: Any, right: Any) -> bool:
+    """Whether two results of `value` are the same number."""
+    return finite(left - right) and abs(left - right) <= 1e-20 * (1 + abs(left))
+
+
+def _elementwise(name: str) -> Callable[..., Any]:
+    quick = {"loggamma": math.lgamma, "erf": math.erf, "erfc": math.erfc}.get(name)
+
+    def scalar(*args: float) -> float:
+        try:
+            _arithmetic.mp.dps = 17
+            return float((quick or _arithmetic.names[name])(*args))
+        except (ArithmeticError, ValueError, TypeError):
+            return math.nan
+
+    return np.vectorize(scalar, otypes=[float])
+
+
+class _BulkPrinter(NumPyPrinter):
+    def _print_not_supported(self, expr: sp.Basic) -> str:
+        return f"{type(expr).__name__}({', '.join(map(self._print, expr.args))})"
+
+
+def vectorised(expr: sp.Expr) -> Callable[[Point], np.ndarray]:
+    """A function of a point whose coordinates are arrays. NumPy lacks the special
+    functions, and SciPy is slow to import, so those go through mpmath."""
+    names = {type(call).__name__ for call in expr.atoms(sp.Function)}
+    special = {
+        name: _elementwise(name)
+        for name in names & _arithmetic.names.keys()
+        if not hasattr(np, name) and name != "Abs"
+    }
+    modules = [special, {"reduce": functools.reduce}, "numpy"]
+    function = _compile(expr, _BulkPrinter, modules)
+
+    def evaluate(point: Point) -> np.ndarray:
+        arrays = {z: np.asarray(v, dtype=float) for z, v in point.items()}
+        shape = np.broadcast_shapes(*{array.shape for array in arrays.values()})
+        with np.errstate(all="ignore"):
+            return function(arrays) + np.zeros(shape)
+
+    return evaluate

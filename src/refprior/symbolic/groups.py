@@ -1,0 +1,193 @@
+"""Left and right Haar measures, from a group law."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from .declarations import Symbols, read_domains, read_expression
+from .derivation import Derivation, Steps, derive
+from .equations import solutions
+from .evaluation import Point, agree, value
+from .kernels import kernel, logarithm, tidy
+from .regions import draw, inside
+from .timelimit import TIMEOUT
+from .verdicts import FailsError, ModelError, UndecidedError, say
+
+
+def haar(
+    law: Callable[[Any, Any], Any],
+    parameters: Mapping,
+    *,
+    side: str,
+    timeout: float = TIMEOUT,
+) -> Derivation:
+    r"""The density :math:`1 / |\det J(g)|` of a group's left or right Haar measure.
+
+    :math:`J` is the Jacobian of :math:`h \mapsto g h` (left) or :math:`h \mapsto h g`
+    (right) at the identity. The density is against Lebesgue measure in the parameters.
+
+    Parameters
+    ----------
+    law : callable
+        ``law(g, h)`` is g after h. Elements are tuples, ordered as the parameters.
+    parameters : dict
+        Each coordinate's interval. One of length 2π is taken to be an angle.
+    side : {"left", "right"}
+        The side on which multiplication leaves the measure unchanged.
+    timeout : float
+        Seconds after which the result is "undecided".
+
+    Returns
+    -------
+    Derivation
+        With the steps ``identity`` and ``jacobian``. It fails unless the law is a
+        group's.
+
+    Examples
+    --------
+    >>> import sympy as sp
+    >>> mu, sigma = sp.symbols("mu sigma")
+    >>> def affine(g, h):
+    ...     return g[0] + g[1] * h[0], g[1] * h[1]
+    >>> haar(affine, {mu: (-sp.oo, sp.oo), sigma: (0, sp.oo)}, side="right")
+    Right Haar measure holds: density 1/sigma
+    """
+    if side not in ("left", "right"):
+        raise ValueError(f'side must be "left" or "right": {side!r}')
+    group = _Group(law, parameters, side)
+    title = f"{side.capitalize()} Haar measure"
+    return derive(title, group.density, group.domains, group.symbols.outward, timeout)
+
+
+def _apply(law: Callable, g: tuple, h: tuple) -> list[sp.Expr]:
+    """The caller's law on two elements, which may be bare if they have one coordinate."""
+    problem: Any = None
+    for arguments in [(g, h), g + h] if len(g) == 1 else [(g, h)]:
+        try:
+            product = law(*arguments)
+        except (TypeError, IndexError, ValueError, AttributeError) as error:
+            problem = problem or error
+            continue
+        product = list(product) if np.iterable(product) else [product]
+        if len(product) == len(g):
+            return [read_expression(entry, "the law's result") for entry in product]
+        problem = problem or f"it returned {len(product)}"
+    raise ModelError(f"law(g, h) must return {len(g)} coordinates: {problem}")
+
+
+class _Group:
+    """A law as expressions in g, the parameters themselves, and a second element h."""
+
+    def __init__(self, law: Callable, parameters: Mapping, side: str) -> None:
+        declared = read_domains(parameters, "parameters")
+        g = tuple(declared)
+        h = tuple(sp.Dummy(z.name) for z in g)
+        product = _apply(law, g, h) if side == "left" else _apply(law, h, g)
+        self.symbols = Symbols([declared], sp.Tuple(*product).free_symbols - {*h})
+        self.domains = self.symbols.domains(declared)
+        self.g = list(self.domains)
+        self.h = [sp.Dummy(z.name, **z.assumptions0) for z in self.g]
+        names = self.symbols.inward | dict(zip(h, self.h, strict=True))
+        # Wrapping an angle does not change a derivative.
+        self.product = [
+            entry.xreplace(names).replace(sp.Mod, lambda angle, _: angle)
+            for entry in product
+        ]
+        self.angles = [d.high - d.low == 2 * sp.pi for d in self.domains.values()]
+
+    def times(self, g: Sequence, h: Sequence, constants: Point) -> list:
+        point = constants | dict(zip(self.g + self.h, [*g, *h], strict=True))
+        return [value(entry, point) for entry in self.product]
+
+    def contains(self, element: Sequence, constants: Point) -> bool:
+        point = constants | dict(zip(self.g, element, strict=True))
+        lines = {
+            z: d
+            for (z, d), angle in zip(self.domains.items(), self.angles, strict=True)
+            if not angle
+        }
+        return inside(lines, point)
+
+    def _draw(self, constants: Point, rng: random.Random) -> list:
+        element = draw(self.domains, constants, rng, 2)
+        return [element[z] for z in self.g]
+
+    def density(self, steps: Steps) -> sp.Expr:
+        region, rng = self.symbols.region, random.Random(0)
+        trials = [
+            (point, *(self._draw(point, rng) for _ in range(3)))
+            for point in region.points
+        ]
+        for trial in trials:
+            self._require_group(*trial)
+        identity = self._identity()
+        steps["identity"] = sp.Tuple(*identity.values())
+        jacobian = sp.ImmutableMatrix(self.product).jacobian(self.h).xreplace(identity)
+        steps["jacobian"] = jacobian = jacobian.applyfunc(lambda e: tidy(e, region))
+        determinant = tidy(jacobian.det(), region)
+        if determinant.has(sp.sin, sp.sinh):
+            determinant = sp.trigsimp(determinant)
+        if not region.sign(determinant) or determinant == 0:
+            raise FailsError(
+                "some elements have no inverse: the Jacobian {} vanishes", determinant
+            )
+        density = kernel(-logarithm(determinant, region), self.g, region)
+        if not all(self._is_invariant(density, *trial[:3]) for trial in trials[:4]):
+            raise UndecidedError("the density {} failed its numerical check", density)
+        return density
+
+    def _require_group(self, point: Point, f: list, g: list, h: list) -> None:
+        def shown(*elements: list) -> list:
+            return [say("({})", [float(x) for x in element]) for element in elements]
+
+        fg, gh = self.times(f, g, point), self.times(g, h, point)
+        if not self.contains(fg, point):
+            raise FailsError("the product of {} and {} leaves the domain", *shown(f, g))
+        first, second = self.times(fg, h, point), self.times(f, gh, point)
+        if not all(map(agree, first, second)):
+            raise FailsError(
+                "the law is not associative: {} give {} or {}, as they are bracketed",
+                shown(f, g, h),
+                *shown(first, second),
+            )
+
+    def _identity(self) -> dict[sp.Symbol, sp.Expr]:
+        region = self.symbols.region
+        # Plain unknowns, so that an identity outside the domain is found and named.
+        unknowns = {z: sp.Dummy(real=True) for z in self.h}
+        equations = [
+            e.xreplace(unknowns) - z for e, z in zip(self.product, self.g, strict=True)
+        ]
+        found = list(solutions(equations, list(unknowns.values())))
+        for solution in found:
+            element = [tidy(solution[u], region) for u in unknowns.values()]
+            if any(region.variation(e, self.g) for e in element):
+                continue
+            element = [region.without(e, self.g) for e in element]
+            swapped = dict(zip(self.g + self.h, element + self.g, strict=True))
+            point = region.points[0]
+            if self.contains([value(e, point) for e in element], point) and all(
+                region.equal(e.xreplace(swapped), z)
+                for e, z in zip(self.product, self.g, strict=True)
+            ):
+                return dict(zip(self.h, element, strict=True))
+        if found or not all(sp.Tuple(*self.product).has(z) for z in self.h):
+            raise FailsError("the law has no identity element in the domain")
+        raise UndecidedError("the identity element could not be solved for")
+
+    def _is_invariant(self, density: sp.Expr, point: Point, g: list, h: list) -> bool:
+        """Whether moving a small box at h by g keeps its mass, by finite differences."""
+        gh = self.times(g, h, point)
+        step = value(sp.Rational(1, 10**18), {})
+        rows = [
+            self.times(g, [x + step * (i == j) for j, x in enumerate(h)], point)
+            for i in range(len(h))
+        ]
+        stretch = np.linalg.det((np.array(rows) - gh).astype(float) / float(step))
+        before, after = (
+            value(density, point | dict(zip(self.g, e, strict=True))) for e in (h, gh)
+        )
+        return abs(after * abs(stretch) / before - 1) < 1e-8

@@ -1,0 +1,132 @@
+"""Take densities apart into terms, and put results together in one tidy form."""
+
+from collections.abc import Collection, Iterable
+
+import sympy as sp
+
+from .regions import Region
+
+Terms = dict[sp.Expr, sp.Expr]
+
+
+def factored(expr: sp.Expr) -> sp.Expr:
+    """Factorise over one denominator, leaving long sums in many symbols unsplit."""
+    if len(expr.free_symbols) <= 8:
+        return sp.factor(expr)
+    top, bottom = expr.as_numer_denom()
+    return sp.factor_terms(sp.expand(top)) / sp.factor_terms(sp.expand(bottom))
+
+
+def tidy(expr: sp.Expr, region: Region) -> sp.Expr:
+    """Factorise with each factor positive: θ(1 − θ), never −θ(θ − 1)."""
+    sign, factors = 1, []
+    for factor in sp.Mul.make_args(factored(expr)):
+        base, power = factor.as_base_exp()
+        if base.is_Add and power.is_Integer and region.sign(base) < 0:
+            sign, factor = sign * (-1) ** power, (-base) ** power
+        elif power.is_Rational and not power.is_Integer and not base.is_Atom:
+            factor = exponential(power * logarithm(base, region), region)
+        factors.append(factor)
+    return sp.Mul(sign, *factors)
+
+
+def logarithm(expr: sp.Expr, region: Region) -> sp.Expr:
+    """log |expr|, as a sum of logarithms of positive factors.
+
+    SymPy's own ``expand_log`` either leaves 1 − θ alone or, when forced, brings in iπ.
+    """
+    if expr.is_Mul:
+        return sp.Add(*(logarithm(factor, region) for factor in expr.args))
+    if isinstance(expr, sp.exp):
+        return expr.exp
+    if expr.is_Pow:
+        return expr.exp * logarithm(expr.base, region)
+    if isinstance(expr, sp.factorial | sp.binomial | sp.beta | sp.RisingFactorial):
+        return logarithm(expr.rewrite(sp.gamma, piecewise=False), region)
+    if isinstance(expr, sp.gamma) and region.sign(expr.args[0]) > 0:
+        return sp.loggamma(expr.args[0])
+    if expr.is_Add:
+        rational = not expr.atoms(sp.Function) and expr.is_rational_function()
+        product = factored(expr) if rational else sp.factor_terms(expr)
+        if not product.as_coeff_Mul()[1].is_Add:
+            return logarithm(product, region)
+    sign = region.sign(expr)
+    return sp.log(sign * expr if sign else abs(expr))
+
+
+def separate(expr: sp.Expr, variables: Collection[sp.Symbol], region: Region) -> Terms:
+    """Write an expression as Σ coefficient × term, and map terms to coefficients.
+
+    The coefficients are free of the variables. A term holds other symbols only where
+    they cannot be taken out, and the term 1 carries the constant.
+    """
+
+    def split(f: sp.Expr) -> Terms:
+        if f.free_symbols.isdisjoint(variables):
+            return {sp.S.One: f}
+        if f.is_Add:
+            return _collect(item for term in f.args for item in split(term).items())
+        if f.is_Mul or (f.is_Pow and f.base.is_Add and f.exp.is_Integer and f.exp > 1):
+            terms = {sp.S.One: sp.S.One}
+            for factor in f.args if f.is_Mul else [f.base] * int(f.exp):
+                terms = _collect(
+                    (t * u, c * d)
+                    for u, d in split(factor).items()
+                    for t, c in terms.items()
+                )
+            return terms
+        opened = f
+        if isinstance(f, sp.log):
+            opened = logarithm(f.args[0], region)
+        elif isinstance(f, sp.sin | sp.cos | sp.sinh | sp.cosh):
+            opened = sp.expand_trig(f)
+        elif isinstance(f, sp.Abs):
+            opened = abs(sp.factor_terms(f.args[0]))
+        elif f.is_Pow and f.exp.is_Integer and isinstance(f.base, sp.log):
+            opened = logarithm(f.base.args[0], region) ** f.exp
+        elif f.is_Pow and f.exp.is_number:
+            outer, inner = sp.factor_terms(f.base).as_independent(
+                *variables, as_Add=False
+            )
+            if outer != 1 and outer.is_positive:
+                return {t: outer**f.exp * c for t, c in split(inner**f.exp).items()}
+        return {f: sp.S.One} if opened == f else split(opened)
+
+    return split(expr)
+
+
+def _collect(pairs: Iterable[tuple[sp.Expr, sp.Expr]]) -> Terms:
+    groups: dict[sp.Expr, list[sp.Expr]] = {}
+    for term, coefficient in pairs:
+        groups.setdefault(term, []).append(coefficient)
+    sums = {term: sp.Add(*group) for term, group in groups.items()}
+    return {term: total for term, total in sums.items() if total != 0}
+
+
+def combine(terms: Terms) -> sp.Expr:
+    """The sum that `separate` took apart."""
+    return sp.Add(*(term * coefficient for term, coefficient in terms.items()))
+
+
+def exponential(exponent: sp.Expr, region: Region) -> sp.Expr:
+    """exp of a sum, with each multiple of a logarithm turned back into a power."""
+    powers, rest = [], []
+    for term in sp.Add.make_args(sp.expand_mul(exponent, deep=False)):
+        logs = [
+            f for f in sp.Mul.make_args(term) if isinstance(f, sp.log | sp.loggamma)
+        ]
+        if len(logs) == 1:
+            (inner,) = logs[0].args
+            base = inner if isinstance(logs[0], sp.log) else sp.gamma(inner)
+            powers.append((base, term / logs[0]))
+        else:
+            rest.append(term)
+    factors = [base ** factored(power) for base, power in _collect(powers).items()]
+    return sp.Mul(*factors) * sp.exp(factored(sp.Add(*rest)))
+
+
+def kernel(expr: sp.Expr, theta: Collection[sp.Symbol], region: Region) -> sp.Expr:
+    """The tidy density, free of constant factors, whose logarithm is the expression."""
+    terms = separate(expr, theta, region)
+    terms.pop(sp.S.One, None)
+    return exponential(combine(terms), region)

@@ -1,0 +1,58 @@
+"""Give up on a computation after a stated time, from any thread on any platform."""
+
+import ctypes
+import numbers
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+import mpmath
+
+from .verdicts import ModelError, RefusalError, UndecidedError
+
+T = TypeVar("T")
+
+TIMEOUT = 10.0
+
+
+def within(timeout: float, work: Callable[[], T]) -> T:
+    """Return ``work()``, or raise `UndecidedError` if it is late or SymPy breaks.
+
+    Signals reach only the main thread, and a process would have to import SymPy
+    again. So the work has a thread of its own, which is made to exit when it is late.
+    """
+    if not (isinstance(timeout, numbers.Real) and timeout > 0):
+        raise ValueError(f"timeout must be a positive number of seconds: {timeout!r}")
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except (RefusalError, ModelError) as error:
+            outcome.set_exception(error)
+        except Exception as error:
+            refusal = UndecidedError(
+                "the algebra stopped with {}", type(error).__name__
+            )
+            refusal.__cause__ = error
+            outcome.set_exception(refusal)
+
+    precision = mpmath.mp.prec
+    worker = threading.Thread(target=run, name="refprior", daemon=True)
+    worker.start()
+    try:
+        return outcome.result(min(float(timeout), threading.TIMEOUT_MAX))
+    except TimeoutError:
+        raise UndecidedError(
+            "no answer within {} s; a larger timeout allows more", float(timeout)
+        ) from None
+    finally:  # Also reached when the user interrupts.
+        while worker.is_alive() and not outcome.done():
+            # Repeated, because a bare `except` may swallow one request.
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(worker.ident or 0), ctypes.py_object(SystemExit)
+            )
+            worker.join(0.05)
+            mpmath.mp.prec = precision  # SymPy may have been stopped with it raised.
+        worker.join()
