@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import asdict, dataclass
+from decimal import Decimal
 from typing import Any
 
+import sympy as sp
 from IPython.display import display
 
 from refprior.companion.evidence import CheckFailed, Evidence
@@ -120,9 +122,11 @@ class Claims:
         """A table of printed against reproduced, for the ids given, each labelled."""
         rows = []
         for id, label in labels.items():
-            claim, (first, *_) = self._checked[id]
-            printed = claim.printed or first.stated
-            found = claim.corrected or next(iter(first.found.values()))
+            claim, checks = self._checked[id]
+            printed = claim.printed or checks[0].stated
+            found = claim.corrected or next(iter(checks[0].found.values()))
+            if isinstance(printed, Decimal) and isinstance(found, sp.Expr):
+                found = float(found)
             rows.append([label, printed, found, VERDICT_WORDS[claim.verdict]])
         return table(["Result", "Printed", "Reproduced", "Verdict"], rows)
 

@@ -198,7 +198,7 @@ def _value_at(stated: Any, point: Point) -> Any:
     if isinstance(stated, bool | str | Decimal):
         return stated
     value = sp.S(stated).subs(point, simultaneous=True).evalf(20)
-    if not value.is_real:
+    if not (value.is_number and value.is_real):
         raise CheckFailed(f"{stated} is not a finite real number at {point}")
     return float(value)
 
@@ -214,5 +214,7 @@ def _check_number(stated: float | Decimal, found: Any, tolerance: float) -> None
         if not band <= WIDEST_SIMULATION_BAND * size:
             raise CheckFailed(f"{found} is too noisy to test {stated}")
         found, allowed = found.value, allowed + band
+    if isinstance(found, sp.Basic) and not found.is_number:
+        raise CheckFailed(f"{found} is not a number")
     if not abs(float(found) - float(stated)) <= allowed:
         raise CheckFailed(f"{stated} is stated and {found} found")

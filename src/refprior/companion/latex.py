@@ -6,6 +6,22 @@ import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
 
+def _is_kernel(factor: sp.Expr) -> bool:
+    if isinstance(factor, sp.Pow) and factor.base.is_Add:
+        return not factor.exp.is_number
+    return isinstance(factor, sp.Integral | sp.exp)
+
+
+def _with_root_two_below(product: sp.Mul) -> sp.Expr:
+    """1/√2 and 1/√(2π), which SymPy writes with √2 on top."""
+    coefficient, _ = product.as_coeff_Mul()
+    if sp.sqrt(2) not in product.args or sp.denom(coefficient) % 2:
+        return product
+    if 1 / sp.sqrt(sp.pi) in product.args:
+        return product * sp.sqrt(2 * sp.pi) / sp.Symbol(r"\sqrt{2\pi}")
+    return product * sp.sqrt(2) / sp.Symbol(r"\sqrt{2}")
+
+
 class _BookPrinter(LatexPrinter):
     def __init__(self, whole: sp.Basic) -> None:
         super().__init__({"inv_trig_style": "full"})
@@ -26,10 +42,13 @@ class _BookPrinter(LatexPrinter):
         return rf"\frac{{{self._print(top)}}}{{{bottom}}}"
 
     def _print_Mul(self, expr: sp.Mul) -> str:
-        factor, integral = expr.as_independent(sp.Integral)
-        if not isinstance(integral, sp.Integral) or abs(factor) == 1 or factor.is_Add:
-            return super()._print_Mul(expr)
-        return f"{self._print(factor)} {self._print(integral)}"
+        # A constant goes in front of its kernel, not underneath it.
+        kernels, others = sp.sift(expr.args, _is_kernel, binary=True)
+        factor = sp.Mul(*others)
+        if kernels and sp.denom(factor) != 1:
+            kernels.sort(key=lambda kernel: isinstance(kernel, sp.Integral))
+            return " ".join(map(self._print, [factor, *kernels]))
+        return super()._print_Mul(_with_root_two_below(expr))
 
     def _print_Integral(self, expr: sp.Integral) -> str:
         return super()._print_Integral(expr).replace(r"\int\limits", r"\int")

@@ -4,8 +4,10 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.rcsetup import cycler
 
 INK = "#222222"
 GREY = "#767676"
@@ -21,7 +23,7 @@ GUIDE = {"color": GREY, "linestyle": ":", "linewidth": 1}
 RC: dict[Any, Any] = {
     "axes.edgecolor": INK,
     "axes.labelcolor": INK,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=[INK]),
+    "axes.prop_cycle": cycler(color=[INK]),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": "medium",
@@ -50,7 +52,7 @@ def label_curve(
     curve: Line2D, text: str, x: float, offset: tuple[float, float] = (6, 6)
 ) -> None:
     """Name a curve at ``x``, in its colour, ``offset`` points away from it."""
-    assert curve.axes is not None
+    assert isinstance(curve.axes, Axes)
     across, up = np.sign(offset)
     curve.axes.annotate(
         text,

@@ -23,7 +23,7 @@ from matplotlib.spines import Spine
 from matplotlib.text import Annotation, Text
 from matplotlib.ticker import FixedLocator
 from matplotlib.transforms import Transform
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from refprior.companion.rounding import decade, rounded
 
@@ -32,16 +32,20 @@ GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 def summarise(figure: Figure) -> str:
     """One line for each axis and each artist. An unknown artist raises."""
-    lines = []
+    lines: list[str] = []
     for child in figure.get_children():
         if child is not figure.patch:
             lines.extend(_describe(child, None))
     return "\n".join(lines)
 
 
+def _floats(values: ArrayLike) -> NDArray[np.float64]:
+    return np.ma.filled(np.ma.asarray(values, float), np.nan)
+
+
 def _checksum(values: ArrayLike) -> str:
-    flat = np.ma.filled(np.ma.asarray(values, float).ravel(), np.nan)
-    weights = 1 + (np.arange(1, flat.size + 1) * GOLDEN_RATIO) % 1
+    flat = _floats(values).ravel()
+    weights = 1 + (np.arange(1, flat.size + 1) ** 2 * GOLDEN_RATIO) % 1
     digits = max(3, 6 - len(str(flat.size)))
     gaps = np.isnan(flat).sum()
     total = rounded(np.nansum(weights * flat), digits)
@@ -49,7 +53,7 @@ def _checksum(values: ArrayLike) -> str:
 
 
 def _positions(points: ArrayLike, transform: Transform, axes: Axes) -> str:
-    pairs = np.ma.filled(np.ma.asarray(points, float), np.nan).reshape(-1, 2)
+    pairs = _floats(points).reshape(-1, 2)
     # Far outside the frame nothing shows, and a huge value would drown the others.
     x, y = np.clip((transform - axes.transAxes).transform(pairs), -1, 2).T
     return f"{len(pairs)} points, x {_checksum(x)}, y {_checksum(y)}"
@@ -61,7 +65,7 @@ def _span(low: float, high: float) -> str:
 
 
 def _colours(colours: ArrayLike) -> str:
-    rgba = to_rgba_array(colours)  # type: ignore[arg-type]
+    rgba = to_rgba_array(colours)
     return to_hex(rgba[0], keep_alpha=True) if len(rgba) == 1 else _checksum(rgba)
 
 
@@ -142,6 +146,7 @@ def _describe(artist: Artist, axes: Axes | None) -> Iterator[str]:
     if not artist.get_visible() or isinstance(artist, Spine):
         return
     if isinstance(artist, Axes):
+        artist.axis()  # Reading the limits makes Matplotlib work them out.
         titles = [artist.get_title(side) for side in ("left", "center", "right")]
         yield f"Axes {' '.join(titles).strip()!r}"
         for child in artist.get_children():

@@ -64,7 +64,7 @@ def formula(
     A float follows ``\approx``. With ``stack``, each result has a line of its own.
 
     >>> formula("P", 1 / sp.sqrt(2), 2**-0.5)
-    $$P = \frac{\sqrt{2}}{2} \approx 0.7071$$
+    $$P = \frac{1}{\sqrt{2}} \approx 0.7071$$
     """
     terms = []
     for result in results:
