@@ -2,9 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Written last, so that an interrupted set-up starts again.
 INSTALLED := .venv/installed
-export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book test lab refresh lock
+.PHONY: book test lab refresh reruns lock
 
 book: $(INSTALLED)
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
@@ -22,6 +21,10 @@ lab: $(INSTALLED)
 # `make refresh ONLY=book/gomez/method1.md` refreshes one chapter.
 refresh: $(INSTALLED)
 	$(BIN)/python tools/refresh.py $(ONLY)
+
+# Reruns the last commit under other settings, Pythons and installers.
+reruns: $(INSTALLED)
+	$(BIN)/pytest tests/reruns
 
 lock: $(INSTALLED)
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --prerelease disallow \
