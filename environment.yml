@@ -27,6 +27,7 @@ dependencies:
   - sympy>=1.14,<1.15
   - tqdm>=4.66
   - pip:
+      - axe-playwright-python>=0.1.8
       - import-linter>=2.3
       - playwright>=1.50
       - sphinx-mathjax-offline>=0.0.2
