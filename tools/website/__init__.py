@@ -1,0 +1,12 @@
+"""The Sphinx extension that makes the notebooks into the website and the PDF."""
+
+from sphinx.application import Sphinx
+
+PARTS = ("execute", "cells", "verdicts", "edition", "launch", "api", "printing")
+
+
+def setup(app: Sphinx) -> None:
+    # What `--warningiserror --keep-going` sets: report every warning, then fail.
+    app.keep_going = True
+    for part in PARTS:
+        app.setup_extension(f"{__name__}.{part}")
