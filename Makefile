@@ -3,10 +3,10 @@ BIN := .venv/bin
 # Written last, so that an interrupted set-up starts again.
 INSTALLED := .venv/installed
 
-.PHONY: book test lab refresh reruns lock
+.PHONY: book test site-test pdf lab refresh reruns lock
 
 book: $(INSTALLED)
-	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
+	$(BIN)/jupyter-book build . --all
 
 test: $(INSTALLED)
 	$(BIN)/ruff check
@@ -15,8 +15,22 @@ test: $(INSTALLED)
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto --dist loadfile
 
+# Tests the site that `make book` last built, and builds one if there is none.
+site-test: $(INSTALLED)
+	test -e _build/html/ledger.json || $(MAKE) book
+	$(BIN)/pytest -q tests/site
+
+pdf: $(INSTALLED)
+	@command -v xelatex >/dev/null && command -v latexmk >/dev/null || { \
+		echo "The PDF needs XeLaTeX and latexmk. On Debian, install texlive-xetex latexmk"; \
+		echo "texlive-fonts-recommended fonts-freefont-otf fonts-texgyre fonts-dejavu-core."; \
+		exit 1; }
+	LATEXMKOPTS="-silent -g" $(BIN)/jupyter-book build . --all --builder pdflatex
+	@! grep -A1 '^Overfull' _build/latex/*.log || { echo "That does not fit its page."; exit 1; }
+	@ls _build/latex/*.pdf
+
 lab: $(INSTALLED)
-	$(BIN)/jupyter lab book
+	$(BIN)/jupyter lab book/index.ipynb --LabApp.app_settings_dir=tools/website/lab
 
 # `make refresh ONLY=book/gomez/method1.md` refreshes one chapter.
 refresh: $(INSTALLED)

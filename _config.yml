@@ -68,6 +68,7 @@ sphinx:
       pygments_light_style: github-light-high-contrast
       pygments_dark_style: github-dark-high-contrast
       search_bar_text: Search the book
+      show_toc_level: 2
       toc_title: On this page
       use_download_button: false
       use_fullscreen_button: false

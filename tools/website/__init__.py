@@ -2,7 +2,16 @@
 
 from sphinx.application import Sphinx
 
-PARTS = ("execute", "cells", "verdicts", "edition", "launch", "api", "printing")
+PARTS = (
+    "execute",
+    "cells",
+    "verdicts",
+    "edition",
+    "launch",
+    "api",
+    "typeface",
+    "printing",
+)
 
 
 def setup(app: Sphinx) -> None:
