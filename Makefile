@@ -23,7 +23,7 @@ site-test: $(INSTALLED)
 pdf: $(INSTALLED)
 	@command -v xelatex >/dev/null && command -v latexmk >/dev/null || { \
 		echo "The PDF needs XeLaTeX and latexmk. On Debian, install texlive-xetex latexmk"; \
-		echo "texlive-fonts-recommended fonts-freefont-otf fonts-texgyre fonts-dejavu-core."; \
+		echo "texlive-fonts-recommended fonts-freefont-otf fonts-dejavu-core."; \
 		exit 1; }
 	LATEXMKOPTS="-silent -g" $(BIN)/jupyter-book build . --all --builder pdflatex
 	@! grep -A1 '^Overfull' _build/latex/*.log || { echo "That does not fit its page."; exit 1; }

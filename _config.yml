@@ -55,7 +55,7 @@ sphinx:
     html_static_path: [tools/website/static]
     html_favicon: tools/website/static/favicon.svg
     html_css_files: [page.css, cells.css, figures.css]
-    html_js_files: [slider.js, scrolling.js]
+    html_js_files: [slider.js, scrolling.js, excerpts.js]
     html_use_index: false
     html_domain_indices: false
     html_context:
@@ -63,7 +63,7 @@ sphinx:
     html_theme_options:
       article_header_end: [page-actions.html, article-header-buttons.html]
       footer_content_items: [edition.html]
-      home_page_in_toc: true
+      home_page_in_toc: false
       navbar_persistent: []
       pygments_light_style: github-light-high-contrast
       pygments_dark_style: github-dark-high-contrast

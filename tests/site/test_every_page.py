@@ -30,7 +30,7 @@ def test_mathematics_is_typeset(visit):
     assert page.locator("mjx-merror").all_text_contents() == []
     prose = page.evaluate(
         """() => {
-            const copy = document.querySelector("article").cloneNode(true);
+            const copy = document.querySelector("main").cloneNode(true);
             const other = "pre, code, .math, script, .search";
             for (const part of copy.querySelectorAll(other)) part.remove();
             return copy.textContent;

@@ -3,13 +3,22 @@
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.writers.html5 import HTML5Translator
 
 CAPTION = '<span class="figure-caption">'
 LABELS = {"tag_setup": "Set-up", "tag_solution": "Solution"}
 
 
-def _html(text: str) -> nodes.raw:
-    return nodes.raw("", text, format="html")
+class Fold(nodes.comment):
+    """A part that the reader can unfold. As a comment, it is left out of the search."""
+
+
+def _open_fold(writer: HTML5Translator, fold: Fold) -> None:
+    writer.body.append(f"<details><summary>{fold['label']}</summary>")
+
+
+def _close_fold(writer: HTML5Translator, fold: Fold) -> None:
+    writer.body.append("</details>")
 
 
 class FoldCells(SphinxPostTransform):
@@ -22,17 +31,14 @@ class FoldCells(SphinxPostTransform):
             mode = cell.attributes.pop("hide_mode", None)
             if mode is None:
                 continue
-            source, output = cell[:1], cell[1:]
-            start = len(source) if mode == "output" else 0
-            end = len(source) if mode == "input" else len(source + output)
+            part = {"input": slice(1), "output": slice(1, None)}.get(mode, slice(None))
             label = next((LABELS[c] for c in cell["classes"] if c in LABELS), "Code")
             if self.app.builder.format == "html":
-                cell.insert(end, _html("</details>"))
-                cell.insert(start, _html(f"<details><summary>{label}</summary>"))
+                cell[part] = [Fold("", "", *cell[part], label=label)]
             elif label == "Solution":
                 cell.insert(0, nodes.raw("", r"\solutionheading", format="latex"))
             else:
-                del cell[start:end]
+                del cell[part]
 
 
 class CaptionFigures(SphinxPostTransform):
@@ -57,5 +63,6 @@ class CaptionFigures(SphinxPostTransform):
 
 
 def setup(app: Sphinx) -> None:
+    app.add_node(Fold, html=(_open_fold, _close_fold))
     app.add_post_transform(FoldCells)
     app.add_post_transform(CaptionFigures)

@@ -18,6 +18,6 @@ addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
   // Fires once now, then as the window changes or a cell unfolds.
   new ResizeObserver(() => requestAnimationFrame(markScrolling)).observe(
-    document.querySelector("article"),
+    document.querySelector("main"),
   );
 });
