@@ -1,6 +1,6 @@
 """The conjugate update: a and s after n observations, found by matching terms."""
 
-import itertools
+import math
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,23 +9,17 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from .equations import roots, solutions
-from .evaluation import Point, agree, finite, log, value
+from .equations import solutions
+from .evaluation import Point, agree, finite, value
 from .kernels import Terms, combine, factored, logarithm, separate, tidy
-from .models import Family, Likelihood, Prior, Sampling
+from .models import Family, Likelihood
+from .pairing import Pair
 from .printing import aligned, latex, plain
-from .regions import Interval, Region, draw, inside, outcomes
+from .quadrature import outcomes
+from .regions import Domains, Region, draw, inside, is_table
 from .timelimit import TIMEOUT, within
-from .verdicts import FailsError, ModelError, UndecidedError
-
-
-class _Mean(sp.Symbol):
-    """The sample mean of a function of the data."""
-
-    function: sp.Expr
-
-    def _latex(self, printer: Any) -> str:
-        return rf"\overline{{{latex(self.function)}}}"
+from .validated import bounds_from_data
+from .verdicts import FailsError, UndecidedError
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -74,265 +68,175 @@ class Update(Mapping):
 def conjugate_update(
     family: Family, likelihood: Likelihood, *, timeout: float = TIMEOUT
 ) -> Update:
-    r"""Solve :math:`\pi_{a_1,s_1}(\theta) \propto \pi_{a,s}(\theta) \prod_i f(x_i \mid \theta)`."""
+    r"""Solve :math:`\pi_{a_1,s_1} \propto \pi_{a,s} \prod_{i=1}^n f(x_i \mid \theta)`.
+
+    Both logarithms are written as sums of coefficients times functions of θ, and the
+    coefficients are matched. The result is checked against Bayes' theorem on samples.
+
+    Raises
+    ------
+    FailsError
+        If the family is not conjugate to the likelihood.
+    UndecidedError
+        If no update is found and confirmed within ``timeout`` seconds.
+
+    Examples
+    --------
+    >>> from refprior.symbolic import families, likelihoods
+    >>> conjugate_update(families.gamma_by_rate(), likelihoods.poisson())
+    a -> (a*s + n*xbar)/(n + s), s -> n + s
+    """
     pair = Pair(family, likelihood)
-    return within(timeout, pair.update).xreplace(pair.outward)
+    return within(timeout, lambda: find_update(pair)).xreplace(pair.outward)
 
 
-class Pair:
-    """A family with a likelihood, and points at which to test their update."""
+def find_update(pair: Pair) -> Update:
+    """The update, in the library's own symbols."""
+    pair.populate()
+    region, parameters = pair.region, pair.prior.parameters
+    matches = _matching_terms(pair) + _matching_support(pair)
+    # Solving with a symbol for each right side keeps the elimination small.
+    unknowns = {z: sp.Dummy(z.name, **z.assumptions0) for z in parameters}
+    targets = {sp.Dummy(): new for _, new in matches}
+    equations = [
+        old.xreplace(unknowns) - y for (old, _), y in zip(matches, targets, strict=True)
+    ]
+    found = [
+        {z: solution[u].xreplace(targets) for z, u in unknowns.items()}
+        for solution in solutions(equations, list(unknowns.values()))
+        if len(solution) == len(unknowns)
+    ]
+    # Of two roots, prefer one that stays in range, as a negative scale would not.
+    found.sort(key=lambda new: not inside(parameters, _moved(new, region.points[0])))
+    for posterior in found:
+        posterior = {z: tidy(new, region) for z, new in posterior.items()}
+        if _obeys_bayes(pair, posterior):
+            return Update(posterior, pair.n, pair.means)
+    rational = all(old.is_rational_function(*parameters) for old, _ in matches)
+    if rational and len(found) == 1:
+        for old, new in matches:
+            if not region.equal(old.xreplace(found[0]), new):
+                raise _not_conjugate(
+                    "no {} match every term of the posterior", [*parameters]
+                )
+    raise UndecidedError("the posterior's {} could not be solved for", [*parameters])
 
-    def __init__(self, family: Family, likelihood: Likelihood) -> None:
-        self.prior: Prior = Family.read(family)
-        self.sampling: Sampling = Likelihood.read(likelihood)
-        prior, sampling = self.prior, self.sampling
-        ours, theirs = (
-            {z.name: d for z, d in m.theta.items()} for m in (prior, sampling)
-        )
-        if ours.keys() != theirs.keys():
-            raise ModelError(
-                f"the family is a prior for {', '.join(ours)}, but the likelihood's "
-                f"parameters are {', '.join(theirs)}"
-            )
-        names = {z.name: z for z in prior.symbols.outward}
-        roles = [*prior.centre, prior.s, *sampling.data]
-        for z in sampling.symbols.outward:
-            if z.name in names and (z in roles or names[z.name] in roles):
-                raise ModelError(f"{z} has different roles in family and likelihood")
-        shared = {z: names.get(z.name, z) for z in sampling.symbols.outward}
-        self.density = sampling.density.xreplace(shared)
-        self.data = {
-            x: type(d)(*sp.Tuple(*d).xreplace(shared)) for x, d in sampling.data.items()
-        }
-        self.allowed = {
-            shared[z]: type(d)(*sp.Tuple(*d).xreplace(shared))
-            for z, d in sampling.theta.items()
-        }
-        self.outward = sampling.symbols.outward | prior.symbols.outward
-        self.constants = {
-            *prior.symbols.constants,
-            *map(shared.get, sampling.symbols.constants),
-        }
-        self.n = self._fresh("n", positive=True)
-        self.statistics: list[sp.Symbol] = []
 
-    def _fresh(self, name: str, **assumptions: bool) -> sp.Symbol:
-        while name in {z.name for z in self.outward}:
-            name += "'"
-        symbol = sp.Symbol(name, **assumptions)
-        self.outward[symbol] = sp.Symbol(name)
-        return symbol
+def _not_conjugate(template: str, *parts: Any) -> FailsError:
+    return FailsError("the family is not conjugate: " + template, *parts)
 
-    def update(self) -> Update:
-        """Derive the update and check it against Bayes' theorem."""
-        prior = self.prior
-        self.region = Region.spanning(prior.region.domains | self.data, self.constants)
-        if not all(inside(self.allowed, p) for p in self.region.points):
-            raise ModelError(
-                "the family gives mass where the likelihood's theta cannot be"
-            )
-        self.samples = [self._sample(i, p) for i, p in enumerate(self.region.points)]
-        for point, sample in zip(self.region.points, self.samples, strict=True):
-            point[self.n] = len(sample)
-        self.means: dict[sp.Expr, sp.Symbol] = {}
-        matches = self._matching_terms() + self._matching_support()
 
-        unknowns = {
-            z: sp.Dummy(z.name, **z.assumptions0) for z in [*prior.centre, prior.s]
-        }
-        targets = {sp.Dummy(): new for _, new in matches}
-        equations = [
-            old.xreplace(unknowns) - y
-            for (old, _), y in zip(matches, targets, strict=True)
-        ]
-        found = [
-            {z: solution[u].xreplace(targets) for z, u in unknowns.items()}
-            for solution in solutions(equations, list(unknowns.values()))
-        ]
-        for posterior in sorted(found, key=self._misplaced):
-            posterior = {z: tidy(new, self.region) for z, new in posterior.items()}
-            if self._obeys_bayes(posterior):
-                return Update(posterior, self.n, self.means)
-        if len(found) == 1 and all(
-            e.is_rational_function(*unknowns.values()) for e in equations
-        ):
-            for old, new in matches:
-                if not self.region.equal(old.xreplace(found[0]), new):
-                    raise FailsError(
-                        "the family is not conjugate: no values of {} match every "
-                        "term of the posterior",
-                        list(unknowns),
-                    )
+def _terms(logs: sp.Expr, variables: Domains, region: Region) -> Terms:
+    terms = separate(logs, variables, region)
+    return {term: terms[term] for term in sp.ordered(terms)}
+
+
+def _matching_terms(pair: Pair) -> list[tuple[sp.Expr, sp.Expr]]:
+    """The coefficient of each term of log π, before and after the sample."""
+    prior, region = pair.prior, pair.region
+    before = _terms(logarithm(prior.kernel, region), prior.theta, region)
+    if tangled := [term for term in before if term.has(*prior.parameters)]:
         raise UndecidedError(
-            "the posterior's {} could not be solved for", list(unknowns)
+            "no conjugate update was found: {} does not separate from {} in the "
+            "family's logarithm",
+            list(prior.theta),
+            [z for z in prior.parameters if tangled[0].has(z)],
         )
-
-    def _sample(self, seed: int, point: Point) -> list[Point]:
-        """A small sample. Every value of finite data occurs, so no mean is extreme."""
-        rng = random.Random(seed)
-        if all(not isinstance(d, Interval) and d_finite(d) for d in self.data.values()):
-            values = list(itertools.islice(outcomes(self.data, point), 200))
-            return values + rng.choices(values, k=1 + seed)
-        return [draw(self.data, point, rng) for _ in range(3 + seed)]
-
-    def _statistic(
-        self, symbol: sp.Symbol, function: sp.Expr, summary: Any
-    ) -> sp.Symbol:
-        for point, sample in zip(self.region.points, self.samples, strict=True):
-            point[symbol] = summary([value(function, x) for x in sample])
-        self.statistics.append(symbol)
-        return symbol
-
-    def _mean(self, function: sp.Expr) -> sp.Expr:
-        if function == 1:
-            return function
-        if function not in self.means:
-            sign = {"positive" if function.is_nonnegative else "real": True}
-            if function.is_Symbol:
-                head, *tail = sp.printing.conventions.split_super_sub(function.name)
-                symbol = self._fresh(head + "bar" + function.name[len(head) :], **sign)
-            else:
-                symbol = _Mean(f"mean({function})", **sign)
-                symbol.function = function
-            self.means[function] = self._statistic(
-                symbol, function, lambda v: sum(v) / len(v)
+    added = _terms(logarithm(pair.density, region), prior.theta, region)
+    if any(term.has(*pair.data) for term in added) and is_table(pair.data):
+        added = _terms(_interpolated(pair), prior.theta, region)
+    before, added = _in_one_basis(pair, before, added)
+    matches = []
+    for term, old in before.items():
+        parts = _terms(added.get(term, sp.S.Zero), pair.data, region)
+        gain = combine({pair.mean(t): c for t, c in parts.items() if factored(c) != 0})
+        if old.has(*prior.parameters):
+            matches.append((old, old + pair.n * gain))
+        elif not region.equal(gain, sp.S.Zero):
+            raise _not_conjugate(
+                "the data change the coefficient of {} in its logarithm, which is "
+                "always {}",
+                term,
+                old,
             )
-        return self.means[function]
+    return matches
 
-    def _terms(self, density: sp.Expr) -> Terms:
-        terms = separate(logarithm(density, self.region), self.prior.theta, self.region)
-        return {t: terms[t] for t in sorted(terms, key=sp.default_sort_key) if t != 1}
 
-    def _matching_terms(self) -> list[tuple[sp.Expr, sp.Expr]]:
-        """The coefficient of each term of log π, before and after the sample."""
-        prior, region = self.prior, self.region
-        before, added = self._terms(prior.kernel), self._terms(self.density)
-        if tangled := [t for t in before if t.has(*prior.centre, prior.s)]:
-            raise UndecidedError(
-                "no conjugate update was found: in the family's logarithm, {} does "
-                "not separate {} from the other parameters",
-                tangled[0],
-                list(prior.theta),
+def _interpolated(pair: Pair) -> sp.Expr:
+    """However a table of probabilities is spelt, its logarithm is a polynomial in x."""
+    rows = outcomes(pair.data)
+    values = {x: {row[x] for row in rows} for x in pair.data}
+    return sp.Add(
+        *(
+            logarithm(pair.density.xreplace(row), pair.region)
+            * sp.Mul(
+                *((x - v) / (row[x] - v) for x in row for v in values[x] - {row[x]})
             )
-        if any(t.has(*self.data) for t in added) and len(self.data) == 1:
-            ((x, domain),) = self.data.items()
-            if not isinstance(domain, Interval) and d_finite(domain):
-                # However a finite table is spelt, its logarithm is a polynomial in x.
-                xs = [sp.nsimplify(p[x]) for p in outcomes(self.data, region.points[0])]
-                table = [(v, logarithm(self.density.subs(x, v), region)) for v in xs]
-                added = self._terms(sp.exp(sp.interpolate(table, x), evaluate=False))
-        before, added = self._in_one_basis(before, added)
-        matches = []
-        for term, old in before.items():
-            parts = separate(added.get(term, sp.S.Zero), self.data, region)
-            parts = {t: parts[t] for t in sorted(parts, key=sp.default_sort_key)}
-            gain = combine(
-                {self._mean(t): c for t, c in parts.items() if factored(c) != 0}
-            )
-            if old.has(*prior.centre, prior.s):
-                matches.append((old, old + self.n * gain))
-            elif not region.equal(gain, sp.S.Zero):
-                raise FailsError(
-                    "the family is not conjugate: the data change the coefficient "
-                    "of {} in its logarithm, which is always {}",
-                    term,
-                    old,
-                )
-        return matches
+            for row in rows
+        )
+    )
 
-    def _in_one_basis(self, before: Terms, added: Terms) -> tuple[Terms, Terms]:
-        """Restate both in linearly independent terms, such as 1/(1+θ) for θ/(1+θ)."""
-        terms = [sp.S.One, *(before | added)]
-        rng, point = random.Random(0), self.region.points[0]
-        places = [
-            draw(self.prior.support, point, rng, 2) for _ in range(len(terms) + 6)
-        ]
-        columns = {t: np.array([float(value(t, p)) for p in places]) for t in terms}
-        basis = [sp.S.One]
-        for term in terms[1:]:
-            matrix = np.transpose([columns[t] for t in basis])
-            weights = np.linalg.lstsq(matrix, columns[term])[0]
-            if (
-                np.abs(matrix @ weights - columns[term]).max()
-                > 1e-9 * np.abs(columns[term]).max()
-            ):
-                basis.append(term)
-                continue
-            if term.has(*self.data):
-                raise UndecidedError("{} does not separate the data from θ", term)
+
+def _in_one_basis(pair: Pair, before: Terms, added: Terms) -> tuple[Terms, Terms]:
+    """Restate both in linearly independent terms, such as 1/(1+θ) for θ/(1+θ)."""
+    rng, point = random.Random(0), pair.region.points[0]
+    terms = [t for t in before | added if t != 1]
+    places = [draw(pair.prior.support, point, rng, 2) for _ in range(len(terms) + 6)]
+    basis = {sp.S.One: np.ones(len(places))}
+    for term in terms:
+        column = np.array([float(value(term, place)) for place in places])
+        matrix = np.transpose(list(basis.values()))
+        weights = np.linalg.lstsq(matrix, column)[0]
+        if np.abs(matrix @ weights - column).max() > 1e-9 * np.abs(column).max():
+            if term.has(*pair.data):
+                raise _not_conjugate("the data bring in {}, which it lacks", term)
+            basis[term] = column
+            continue
+        for kept, weight in list(zip(basis, weights, strict=True))[1:]:
+            share = sp.Rational(weight).limit_denominator(1000)
+            if abs(share - weight) > 1e-8 or term.has(*pair.data):
+                raise UndecidedError("{} could not be matched with {}", term, kept)
             for group in before, added:
-                coefficient = group.pop(term, 0)
-                for t, weight in zip(basis[1:], weights[1:], strict=True):
-                    share = sp.Rational(weight).limit_denominator(1000)
-                    group[t] = group.get(t, 0) + share * coefficient
-        for term, coefficient in added.items():
-            if term.has(*self.data):
-                raise FailsError(
-                    "the family is not conjugate: the data bring in {}, which its "
-                    "logarithm lacks",
-                    term,
-                )
-            before.setdefault(term, sp.S.Zero * coefficient)
-        return before, added
+                group[kept] = group.get(kept, 0) + share * group.get(term, 0)
+    del basis[sp.S.One]
+    return {t: before.get(t, sp.S.Zero) for t in basis}, added
 
-    def _matching_support(self) -> list[tuple[sp.Expr, sp.Expr]]:
-        """Each moving end of θ's support, before and after the sample."""
-        (theta, support), *others = self.prior.support.items()
-        after = list(support)
-        for x, domain in self.data.items():
-            for upper, end in enumerate(list(domain)[:2]):
-                if not end.has(*self.prior.theta):
-                    continue
-                extreme = self._fresh(
-                    f"{x}_{'max' if upper else 'min'}", **x.assumptions0
-                )
-                self._statistic(extreme, x, max if upper else min)
-                bounds = roots(end - extreme, theta)
-                slope = self.region.sign(end.diff(theta))
-                if others or len(bounds) != 1 or not slope:
-                    raise UndecidedError(
-                        "{} could not be turned into a bound on θ", end
-                    )
-                side = int((slope > 0) != upper)
-                after[side] = (sp.Max, sp.Min)[side](after[side], bounds[0])
-        matches = []
-        for old, new in zip(support, after, strict=True):
-            if old.has(*self.prior.centre, self.prior.s):
+
+def _matching_support(pair: Pair) -> list[tuple[sp.Expr, sp.Expr]]:
+    """Each moving end of θ's support, before and after the sample."""
+    prior, matches = pair.prior, []
+    after = {z: list(domain) for z, domain in prior.support.items()}
+    for x, upper, z, side, bound in bounds_from_data(
+        pair.data, prior.theta, pair.region
+    ):
+        extreme = pair.fresh(f"{x}_{'max' if upper else 'min'}", **x.assumptions0)
+        pair.statistic(extreme, x, max if upper else min)
+        after[z][side] = (sp.Max, sp.Min)[side](after[z][side], bound.subs(x, extreme))
+    for z, domain in prior.support.items():
+        for old, new in zip(domain, after[z], strict=True):
+            if old.has(*prior.parameters):
                 matches.append((old, new))
             elif old != new:
-                raise FailsError(
-                    "the family is not conjugate: the data move the end {} of its support",
-                    old,
-                )
-        return matches
-
-    def _moved(self, posterior: Mapping, point: Point) -> Point:
-        return point | {z: value(new, point) for z, new in posterior.items()}
-
-    def _misplaced(self, posterior: Mapping) -> int:
-        """Whether a root leaves the declared ranges, as a negative scale would."""
-        ranges = self.prior.centre | {self.prior.s: self.prior.s_range}
-        return not inside(ranges, self._moved(posterior, self.region.points[0]))
-
-    def _obeys_bayes(self, posterior: Mapping) -> bool:
-        """Whether the updated member is prior × likelihood, for actual samples."""
-        prior, rng, verdicts = self.prior, random.Random(0), []
-        for point, sample in zip(self.region.points[:5], self.samples, strict=False):
-            moved = self._moved(posterior, point)
-            if not all(map(finite, moved.values())):
-                return False
-            gaps = []
-            for place in (draw(prior.support, moved, rng) for _ in range(3)):
-                theta = {z: place[z] for z in prior.theta}
-                gap = log(value(prior.kernel, place)) - log(
-                    value(prior.kernel, point | theta)
-                )
-                gaps.append(
-                    gap - sum(log(value(self.density, x | theta)) for x in sample)
-                )
-            verdicts.append(agree(gaps[0], gaps[1]) and agree(gaps[0], gaps[2]))
-        return all(verdicts)
+                raise _not_conjugate("the data move the end {} of its support", old)
+    return matches
 
 
-def d_finite(domain: Any) -> bool:
-    return not sp.Tuple(*domain).has(sp.oo, -sp.oo)
+def _moved(posterior: Mapping, point: Point) -> Point:
+    return point | {z: value(new, point) for z, new in posterior.items()}
+
+
+def _obeys_bayes(pair: Pair, posterior: Mapping) -> bool:
+    """Whether the updated member is prior times likelihood, for actual samples."""
+    prior, rng = pair.prior, random.Random(0)
+    for point, sample in zip(pair.region.points[:4], pair.samples, strict=False):
+        moved, ratios = _moved(posterior, point), []
+        if not all(finite(moved[z]) for z in posterior):
+            return False
+        for place in (draw(prior.support, moved, rng) for _ in range(3)):
+            theta = {z: place[z] for z in prior.theta}
+            product = value(prior.kernel, point | theta)
+            product *= math.prod(value(pair.density, x | theta) for x in sample)
+            ratios.append(value(prior.kernel, place) / product)
+        if not all(agree(ratio / ratios[0], 1) for ratio in ratios):
+            return False
+    return True

@@ -1,4 +1,4 @@
-"""Read a model as its author wrote it, and restate it in symbols that know their sign."""
+"""Read a model as its author wrote it, and restate it in symbols of known sign."""
 
 import numbers
 from collections.abc import Iterable, Mapping
@@ -7,8 +7,7 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from .evaluation import value
-from .regions import Domain, Domains, Interval, Lattice, Region
+from .regions import Domain, Domains, Interval, Lattice, Region, defining, rename
 from .verdicts import ModelError
 
 
@@ -22,9 +21,22 @@ def read_expression(thing: Any, role: str) -> sp.Expr:
         raise ModelError(f"{role} must be a SymPy expression or a number: {thing!r}")
     if expr.has(sp.nan, sp.zoo, sp.I) or expr.atoms(AppliedUndef):
         raise ModelError(f"{role} has no real value: {expr}")
-    return expr.xreplace(
-        {f: sp.nsimplify(f, rational=True) for f in expr.atoms(sp.Float)}
+    return expr.xreplace({f: _fraction(f) for f in expr.atoms(sp.Float)})
+
+
+def read_density(thing: Any) -> sp.Expr:
+    """A density, with every way of writing a choice of cases made a Piecewise."""
+    choice = sp.Max, sp.Min, sp.Heaviside, sp.KroneckerDelta
+    return read_expression(thing, "the density").replace(
+        lambda f: isinstance(f, choice), lambda f: f.rewrite(sp.Piecewise)
     )
+
+
+def _fraction(decimal: sp.Float) -> sp.Rational:
+    """1/3 for 0.333…, and otherwise the decimal as it is printed."""
+    exact = sp.Rational(repr(float(decimal)))
+    simple = exact.limit_denominator(1000)
+    return simple if float(simple) == float(decimal) else exact
 
 
 def read_domains(given: Any, role: str, *, discrete: bool = False) -> Domains:
@@ -58,9 +70,12 @@ def read_domain(given: Any, role: str, discrete: bool = False) -> Domain:
     )
 
 
-def rename(domain: Domain, names: Mapping) -> Domain:
-    """The same domain in other symbols."""
-    return type(domain)(*(end.xreplace(names) for end in domain))
+def simplex(name: str, k: int) -> dict[sp.Symbol, tuple]:
+    """Domains for k numbered symbols that are positive and sum to less than 1."""
+    if not (isinstance(k, numbers.Integral) and k >= 1):
+        raise ModelError(f"k must be a positive whole number: {k!r}")
+    symbols = sp.symbols(f"{name}_1:{k + 1}")
+    return {z: (0, 1 - sp.Add(*symbols[:i])) for i, z in enumerate(symbols)}
 
 
 class Symbols:
@@ -70,40 +85,38 @@ class Symbols:
     A symbol with no domain is a known constant, positive unless it is declared real.
     """
 
-    def __init__(self, groups: Iterable[Domains], formulas: Iterable[sp.Expr]) -> None:
+    def __init__(self, groups: Iterable[Domains], formulas: Iterable[sp.Basic]) -> None:
         declared = [item for group in groups for item in group.items()]
-        ends = sp.Tuple(*(end for _, domain in declared for end in domain))
+        ends = defining(*(domain for _, domain in declared))
         used = sorted(sp.Tuple(ends, *formulas).free_symbols, key=sp.default_sort_key)
         names = [symbol.name for symbol, _ in declared]
-        counts = sp.Tuple(*(d for _, d in declared if isinstance(d, Lattice)))
+        counts = defining(*(d for _, d in declared if isinstance(d, Lattice)))
         known = {
             z.name: _constant(z, counts.has(z)) for z in used if z.name not in names
         }
         self.constants = list(known.values())
         self.inward = {z: known[z.name] for z in used if z.name in known}
-        domains: Domains = {}
+        self.outward = {ours: theirs for theirs, ours in self.inward.items()}
         for symbol, domain in declared:
             if names.count(symbol.name) > 1:
                 raise ModelError(f"{symbol} is given two roles")
-            if early := sp.Tuple(*domain).free_symbols - self.inward.keys():
+            if early := defining(domain).free_symbols - self.inward.keys():
                 raise ModelError(
                     f"the domain of {symbol} uses {min(map(str, early))}, "
                     "which is not declared before it"
                 )
-            domain = rename(domain, self.inward)
-            ours = sp.Symbol(symbol.name, **{_sign(domain): True})
+            ours = _variable(symbol, rename({symbol: domain}, self.inward)[symbol])
             self.inward |= {z: ours for z in [*used, symbol] if z.name == symbol.name}
-            domains[ours] = domain
-        self.outward = {ours: theirs for theirs, ours in self.inward.items()}
-        self.region = Region.spanning(domains, self.constants)
-        for theirs, ours in self.inward.items():
-            values = [value(ours, point) for point in self.region.points]
-            if theirs.is_nonnegative and min(values) < 0:
-                raise ModelError(f"{theirs} is assumed positive, but its domain is not")
+            self.outward[ours] = symbol
 
-    def domains(self, group: Domains) -> Domains:
-        """One of the declared groups, in our symbols."""
-        return {self.inward[z]: self.region.domains[self.inward[z]] for z in group}
+    def region(self, domains: Domains, density: sp.Expr) -> Region:
+        """Points through some of the domains, which are in our symbols."""
+        region = Region.spanning(domains, self.constants, density)
+        for theirs, ours in self.inward.items():
+            # SymPy has already simplified the density on that false assumption.
+            if theirs.is_nonnegative and any(p.get(ours, 0) < 0 for p in region.points):
+                raise ModelError(f"{theirs} is assumed positive, but its domain is not")
+        return region
 
 
 def _constant(symbol: sp.Symbol, counts: bool) -> sp.Symbol:
@@ -114,16 +127,9 @@ def _constant(symbol: sp.Symbol, counts: bool) -> sp.Symbol:
     return sp.Symbol(symbol.name, positive=True)
 
 
-def _sign(domain: Domain) -> str:
-    if isinstance(domain, Interval):
-        return "positive" if domain.low.is_nonnegative else "real"
-    lowest = [domain.low] if isinstance(domain, Lattice) else domain
-    return "nonnegative" if all(x.is_nonnegative for x in lowest) else "real"
-
-
-def simplex(name: str, k: int) -> dict[sp.Symbol, tuple]:
-    """Domains for k numbered symbols that are positive and sum to less than 1."""
-    if not (isinstance(k, numbers.Integral) and k >= 1):
-        raise ModelError(f"k must be a positive whole number: {k!r}")
-    symbols = sp.symbols(f"{name}_1:{k + 1}")
-    return {z: (0, 1 - sp.Add(*symbols[:i])) for i, z in enumerate(symbols)}
+def _variable(symbol: sp.Symbol, domain: Domain) -> sp.Symbol:
+    lowest = domain if isinstance(domain, sp.FiniteSet) else [domain.low]
+    sign = "positive" if isinstance(domain, Interval) else "nonnegative"
+    if not all(x.is_nonnegative for x in lowest):
+        sign = "real"
+    return sp.Symbol(symbol.name, **{sign: True})

@@ -1,16 +1,18 @@
 """The result of deriving a prior."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
 import sympy as sp
 
-from .declarations import rename
+from . import propriety
+from .models import Likelihood
 from .printing import aligned, fits, latex, plain
-from .regions import Domains
-from .timelimit import within
+from .regions import Domains, defining, rename
+from .timelimit import TIMEOUT, within
 from .verdicts import RefusalError
 
 Steps = dict[str, Any]
@@ -26,16 +28,48 @@ _SHOWN = {
 }
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+@dataclass(frozen=True, repr=False)
 class Derivation:
-    """A prior with the steps that led to it, or the reason why there is none."""
+    """A prior with the steps that led to it, or the reason why there is none.
+
+    A notebook shows it as mathematics, leaving out any step too wide for a line.
+
+    Attributes
+    ----------
+    title : str
+        The method or rule.
+    status : {"holds", "fails", "undecided"}
+        It fails only if a condition of the definition is false. Running out of time or
+        of algebra leaves it undecided.
+    density : Expr or None
+        Against Lebesgue measure in θ and up to a constant, if it holds.
+    reason : str
+        Which condition fails, with a witness, or what could not be decided.
+    domain : mapping
+        The interval of each parameter, outside which the density is zero.
+    steps : mapping
+        The steps that were reached, by name. Each is also an attribute.
+
+    Examples
+    --------
+    >>> from refprior.symbolic import families, likelihoods, method1
+    >>> haldane = method1(families.beta_by_precision())
+    >>> haldane.limit
+    a*(1 - a)/(theta*(1 - theta))
+    >>> haldane.to_numpy()([0.5, 2.0])
+    array([4., 0.])
+    >>> haldane.is_proper()
+    False
+    >>> haldane.posterior_is_proper(likelihoods.bernoulli(), [1, 0, 1])
+    True
+    """
 
     title: str
     status: str
     density: sp.Expr | None
     reason: str
-    domain: Mapping
-    steps: Mapping[str, Any]
+    domain: Mapping = field(hash=False)
+    steps: Mapping[str, Any] = field(hash=False)
 
     def __getattr__(self, name: str) -> Any:
         steps = vars(self).get("steps", {})
@@ -43,13 +77,78 @@ class Derivation:
             raise AttributeError(f"no step {name!r}; the steps are {list(steps)}")
         return steps[name]
 
-    def __repr__(self) -> str:
-        detail = self.reason or f"density {plain(self.density)}"
-        return f"{self._verdict}: {detail}"
+    def to_numpy(self, constants: Mapping | None = None) -> Callable[..., np.ndarray]:
+        """The unnormalised density as a function of arrays, one for each parameter.
+
+        It is zero outside the domain. ``constants`` maps known constants to numbers.
+        """
+        formula = sp.Tuple(self._required, defining(*self.domain.values()))
+        known = propriety.known_values(constants, formula)
+        if unknown := formula.free_symbols - known.keys() - self.domain.keys():
+            raise ValueError(
+                f"constants= must give a value for {min(map(str, unknown))}"
+            )
+        theta = list(self.domain)
+        function = sp.lambdify(
+            theta, formula.xreplace(known), ["scipy", "numpy"], dummify=True
+        )
+
+        def density(*coordinates: Any) -> np.ndarray:
+            if len(coordinates) != len(theta):
+                raise ValueError(f"give one array for each of {theta}")
+            arrays = np.broadcast_arrays(*(np.asarray(c, float) for c in coordinates))
+            if np.isnan(arrays).any():
+                raise ValueError("a parameter is NaN")
+            with np.errstate(all="ignore"):
+                height, ends = function(*arrays)
+            sides = zip(arrays, ends[::2], ends[1::2], strict=True)
+            inside = np.all([(low < z) & (z < high) for z, low, high in sides], axis=0)
+            return np.where(inside, height, 0.0)
+
+        return density
+
+    def is_proper(
+        self, constants: Mapping | None = None, *, timeout: float = TIMEOUT
+    ) -> bool:
+        """Whether the density has a finite integral.
+
+        Raises `UndecidedError` if that cannot be established, or if it depends on a
+        known constant that ``constants`` gives no value for.
+        """
+        prior = self._required, dict(self.domain)
+        return within(timeout, lambda: propriety.is_proper(*prior, constants))
+
+    def posterior_is_proper(
+        self,
+        likelihood: Likelihood,
+        data: Any,
+        constants: Mapping | None = None,
+        *,
+        timeout: float = TIMEOUT,
+    ) -> bool:
+        """Whether prior times likelihood has a finite integral, as for `is_proper`.
+
+        ``data`` lists independent observations: numbers, or rows if each has parts.
+        """
+        model = self._required, dict(self.domain), likelihood, data
+        return within(
+            timeout,
+            lambda: propriety.is_proper(*propriety.posterior(*model), constants),
+        )
+
+    @property
+    def _required(self) -> sp.Expr:
+        if self.density is None:
+            raise ValueError(f"there is no density: {self!r}")
+        return self.density
 
     @property
     def _verdict(self) -> str:
         return f"{self.title} {self.status.replace('undecided', 'is undecided')}"
+
+    def __repr__(self) -> str:
+        detail = self.reason or f"density {plain(self.density)}"
+        return f"{self._verdict}: {detail}"
 
     def _repr_markdown_(self) -> str:
         if self.density is None:
@@ -82,16 +181,6 @@ def derive(
         status, reason = "holds", ""
     except RefusalError as refusal:
         density, status, reason = None, refusal.status, refusal.reason
-    domain = {
-        z.xreplace(outward): rename(d, outward)
-        for z, d in steps.pop("support", theta).items()
-    }
+    domain = MappingProxyType(rename(steps.pop("support", theta), outward))
     shown = {name: step.xreplace(outward) for name, step in steps.items()}
-    return Derivation(
-        title,
-        status,
-        density,
-        reason,
-        MappingProxyType(domain),
-        MappingProxyType(shown),
-    )
+    return Derivation(title, status, density, reason, domain, MappingProxyType(shown))

@@ -12,14 +12,12 @@ Solution = dict[sp.Symbol, sp.Expr]
 def solutions(
     equations: Sequence[sp.Expr], unknowns: Sequence[sp.Symbol]
 ) -> Iterator[Solution]:
-    """Candidate roots of the equations, for all the unknowns.
+    """Candidate roots of the equations.
 
     Each step solves one equation for one unknown, a linear one if possible. Equations
-    left over are not looked at, so the caller checks every candidate.
+    left over are not looked at, and unknowns left over are absent, so the caller checks
+    every candidate.
     """
-    if not unknowns:
-        yield {}
-        return
     choices = [
         (equation, unknown)
         for equation in sorted(
@@ -37,6 +35,7 @@ def solutions(
             if found := roots(equation, unknown):
                 break
         else:
+            yield {}
             return
     for root in found:
         rest = [e.xreplace({unknown: root}) for e in equations if e is not equation]
@@ -47,7 +46,7 @@ def solutions(
 def _linear_root(equation: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
     constant, rest = equation.as_independent(unknown, as_Add=True)
     if not (slope := rest / unknown).has(unknown):
-        return [-constant / slope]
+        return [-constant / slope] if factored(slope) != 0 else []
     top = factored(equation).as_numer_denom()[0]
     factors = [
         f for f in sp.Mul.make_args(top) if f.has(unknown) and f.is_zero is not False
@@ -75,3 +74,10 @@ def roots(equation: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
             except NotImplementedError:
                 continue
     return sorted(found, key=sp.default_sort_key)
+
+
+def kinks(expr: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
+    """The values of x at which an expression may change from one formula to another."""
+    switches = {f.args[0] for f in expr.atoms(sp.Abs, sp.sign)}
+    switches |= {test.lhs - test.rhs for test in expr.atoms(sp.Rel)}
+    return [root for switch in sp.ordered(switches) for root in roots(switch, x)]

@@ -57,7 +57,9 @@ class _PrecisePrinter(MpmathPrinter):
         return f"power({self._print(expr.base)}, {self._print(expr.exp)})"
 
 
-def _compile(expr: sp.Basic, printer: Any, modules: list) -> Callable[[Mapping], Any]:
+def _compile(
+    expr: sp.Basic, printer: Any, modules: list, convert: Callable
+) -> Callable[[Mapping], Any]:
     symbols = list(expr.free_symbols)
     # Numbered, since a symbol may be called `gamma` or `lambda`.
     names = [sp.Symbol(f"_{i}", **z.assumptions0) for i, z in enumerate(symbols)]
@@ -65,7 +67,7 @@ def _compile(expr: sp.Basic, printer: Any, modules: list) -> Callable[[Mapping],
     function = sp.lambdify(
         names, body, modules, printer(_SETTINGS), use_imps=False, docstring_limit=0
     )
-    return lambda point: function(*(point[z] for z in symbols))
+    return lambda point: function(*(convert(point[z]) for z in symbols))
 
 
 def value(expr: sp.Basic, point: Point, digits: int = DIGITS) -> Any:
@@ -77,17 +79,14 @@ def value(expr: sp.Basic, point: Point, digits: int = DIGITS) -> Any:
     if expr.is_Rational:
         return mp.mpf(expr.p) / expr.q
     if expr not in compiled:
-        compiled[expr] = _compile(expr, _PrecisePrinter, [_arithmetic.names])
+        compiled[expr] = _compile(
+            expr, _PrecisePrinter, [_arithmetic.names], mp.convert
+        )
     try:
-        result = mp.convert(compiled[expr]({z: mp.convert(point[z]) for z in point}))
+        result = mp.convert(compiled[expr](point))
     except (ArithmeticError, ValueError, TypeError):  # A pole, or a complex comparison.
         return mp.nan
     return mp.nan if abs(result.imag) > abs(result.real) * 1e-25 else result.real
-
-
-def log(number: Any) -> Any:
-    """The logarithm of a result of `value`, or NaN unless that is positive."""
-    return number.context.log(number) if number > 0 else number.context.nan
 
 
 def finite(number: Any) -> bool:
@@ -113,27 +112,27 @@ def _elementwise(name: str) -> Callable[..., Any]:
     return np.vectorize(scalar, otypes=[float])
 
 
+def _is_special(f: Any) -> bool:
+    name = type(f).__name__
+    return name in _arithmetic.names and not hasattr(np, name.lower())
+
+
 class _BulkPrinter(NumPyPrinter):
-    def _print_not_supported(self, expr: sp.Basic) -> str:
-        return f"{type(expr).__name__}({', '.join(map(self._print, expr.args))})"
+    def _print(self, expr: Any, **settings: Any) -> str:
+        if isinstance(expr, sp.Function) and _is_special(expr):
+            return f"{type(expr).__name__}({', '.join(map(self._print, expr.args))})"
+        return super()._print(expr, **settings)
 
 
 def vectorised(expr: sp.Expr) -> Callable[[Point], np.ndarray]:
-    """A function of a point whose coordinates are arrays. NumPy lacks the special
-    functions, and SciPy is slow to import, so those go through mpmath."""
-    names = {type(call).__name__ for call in expr.atoms(sp.Function)}
-    special = {
-        name: _elementwise(name)
-        for name in names & _arithmetic.names.keys()
-        if not hasattr(np, name) and name != "Abs"
-    }
+    """A function of a point whose coordinates are arrays.
+
+    NumPy lacks the special functions and SciPy is slow to import, so mpmath has those.
+    """
+    if expr.is_Number:
+        return lambda _: np.array(float(expr))
+    names = {type(f).__name__ for f in expr.atoms(sp.Function) if _is_special(f)}
+    special = {name: _elementwise(name) for name in names}
     modules = [special, {"reduce": functools.reduce}, "numpy"]
-    function = _compile(expr, _BulkPrinter, modules)
-
-    def evaluate(point: Point) -> np.ndarray:
-        arrays = {z: np.asarray(v, dtype=float) for z, v in point.items()}
-        shape = np.broadcast_shapes(*{array.shape for array in arrays.values()})
-        with np.errstate(all="ignore"):
-            return function(arrays) + np.zeros(shape)
-
-    return evaluate
+    function = _compile(expr, _BulkPrinter, modules, lambda x: np.asarray(x, float))
+    return np.errstate(all="ignore")(function)

@@ -12,7 +12,7 @@ from .derivation import Derivation, Steps, derive
 from .equations import solutions
 from .evaluation import Point, agree, value
 from .kernels import kernel, logarithm, tidy
-from .regions import draw, inside
+from .regions import draw, inside, rename
 from .timelimit import TIMEOUT
 from .verdicts import FailsError, ModelError, UndecidedError, say
 
@@ -87,7 +87,8 @@ class _Group:
         h = tuple(sp.Dummy(z.name) for z in g)
         product = _apply(law, g, h) if side == "left" else _apply(law, h, g)
         self.symbols = Symbols([declared], sp.Tuple(*product).free_symbols - {*h})
-        self.domains = self.symbols.domains(declared)
+        self.domains = rename(declared, self.symbols.inward)
+        self.region = self.symbols.region(self.domains, sp.S.One)
         self.g = list(self.domains)
         self.h = [sp.Dummy(z.name, **z.assumptions0) for z in self.g]
         names = self.symbols.inward | dict(zip(h, self.h, strict=True))
@@ -116,7 +117,7 @@ class _Group:
         return [element[z] for z in self.g]
 
     def density(self, steps: Steps) -> sp.Expr:
-        region, rng = self.symbols.region, random.Random(0)
+        region, rng = self.region, random.Random(0)
         trials = [
             (point, *(self._draw(point, rng) for _ in range(3)))
             for point in region.points
@@ -130,10 +131,6 @@ class _Group:
         determinant = tidy(jacobian.det(), region)
         if determinant.has(sp.sin, sp.sinh):
             determinant = sp.trigsimp(determinant)
-        if not region.sign(determinant) or determinant == 0:
-            raise FailsError(
-                "some elements have no inverse: the Jacobian {} vanishes", determinant
-            )
         density = kernel(-logarithm(determinant, region), self.g, region)
         if not all(self._is_invariant(density, *trial[:3]) for trial in trials[:4]):
             raise UndecidedError("the density {} failed its numerical check", density)
@@ -155,13 +152,17 @@ class _Group:
             )
 
     def _identity(self) -> dict[sp.Symbol, sp.Expr]:
-        region = self.symbols.region
+        region = self.region
         # Plain unknowns, so that an identity outside the domain is found and named.
         unknowns = {z: sp.Dummy(real=True) for z in self.h}
         equations = [
             e.xreplace(unknowns) - z for e, z in zip(self.product, self.g, strict=True)
         ]
-        found = list(solutions(equations, list(unknowns.values())))
+        found = [
+            s
+            for s in solutions(equations, list(unknowns.values()))
+            if len(s) == len(unknowns)
+        ]
         for solution in found:
             element = [tidy(solution[u], region) for u in unknowns.values()]
             if any(region.variation(e, self.g) for e in element):

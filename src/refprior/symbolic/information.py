@@ -1,50 +1,161 @@
-"""Fisher information."""
+"""The Fisher information matrix, derived exactly and then checked by quadrature."""
 
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+
+import numpy as np
 import sympy as sp
 
-from .derivation import Derivation, Steps, derive
 from .equations import solutions
-from .kernels import combine, kernel, logarithm, separate, tidy
-from .models import Likelihood, Sampling
+from .evaluation import Point, value
+from .integrals import averages
+from .kernels import KINKED, combine, factored, separate, tidy
+from .models import Likelihood, sampling_of
+from .quadrature import Quadrature, outcomes
+from .regions import is_table
 from .timelimit import TIMEOUT, within
-from .verdicts import UndecidedError
+from .validated import Sampling
+from .verdicts import FailsError, UndecidedError
 
-
-def _information(model: Sampling) -> sp.ImmutableMatrix:
-    region, theta = model.region, list(model.theta)
-    terms = separate(logarithm(model.density, region), model.data, region)
-    terms = {t: c for t, c in terms.items() if (t * c).has(*theta)}
-    if any(t.has(*theta) for t in terms):
-        raise UndecidedError("not yet")
-    means = {t: sp.Dummy() for t in terms if t != 1}
-    mean = combine({means.get(t, t): c for t, c in terms.items()})
-    for found in solutions([mean.diff(z) for z in theta], list(means.values())):
-        return sp.ImmutableMatrix(
-            [
-                [tidy(-mean.diff(y, z).xreplace(found), region) for y in theta]
-                for z in theta
-            ]
-        )
-    raise UndecidedError("not yet")
+Pairs = list[tuple[sp.Symbol, sp.Symbol]]
 
 
 def fisher_information(
     likelihood: Likelihood, *, timeout: float = TIMEOUT
 ) -> sp.ImmutableMatrix:
-    """The Fisher information matrix of one observation."""
-    model = Likelihood.read(likelihood)
-    return within(timeout, lambda: _information(model)).xreplace(model.symbols.outward)
+    r"""The matrix :math:`I_{ij} = E[\partial_i \log f \; \partial_j \log f]`.
+
+    It is for one observation, with rows in the order of the likelihood's ``theta``.
+    A coefficient with no closed form is given as a decimal.
+
+    Raises
+    ------
+    FailsError
+        If the range of the data moves with θ.
+    UndecidedError
+        If no formula is found and confirmed within ``timeout`` seconds.
+
+    Examples
+    --------
+    >>> from refprior.symbolic import likelihoods
+    >>> fisher_information(likelihoods.poisson())
+    Matrix([[1/theta]])
+    """
+    model = sampling_of(likelihood)
+    return within(timeout, lambda: information(model)).xreplace(model.symbols.outward)
 
 
-def jeffreys(likelihood: Likelihood, *, timeout: float = TIMEOUT) -> Derivation:
-    """Jeffreys's multivariate rule."""
-    model = Likelihood.read(likelihood)
+def information(model: Sampling) -> sp.ImmutableMatrix:
+    """The information, in the library's own symbols."""
+    for x, domain in model.data.items():
+        for end in domain:
+            if end.has(*model.theta):
+                raise FailsError(
+                    "the support moves with the parameter ({} reaches {}), so Fisher "
+                    "information has no meaning",
+                    x,
+                    end,
+                )
+    pairs = list(combinations_with_replacement(model.theta, 2))
+    entries = next(_entries(model, pairs))
+    forms = {entry: tidy(entry, model.region) for entry in set(entries)}
+    found = {frozenset(p): forms[e] for p, e in zip(pairs, entries, strict=True)}
+    matrix = sp.ImmutableMatrix(
+        [[found[frozenset((y, z))] for y in model.theta] for z in model.theta]
+    )
+    _check(matrix, model)
+    return matrix
 
-    def work(steps: Steps) -> sp.Expr:
-        steps["information"] = information = _information(model)
-        steps["determinant"] = determinant = tidy(information.det(), model.region)
-        return kernel(
-            logarithm(determinant, model.region) / 2, model.theta, model.region
+
+def _entries(model: Sampling, pairs: Pairs) -> Iterator[list[sp.Expr]]:
+    """The entries, by each route that applies. The cheapest comes first."""
+    table = is_table(model.data)
+    if table and len(model.theta) > 1:
+        yield _from_table(model, pairs)
+    if entries := _from_mean_score(model, pairs):
+        yield entries
+    yield _from_table(model, pairs) if table else _from_integrals(model, pairs)
+
+
+def _from_table(model: Sampling, pairs: Pairs) -> list[sp.Expr]:
+    """Σ ∂p ∂p / p over the outcomes."""
+    cells = [model.density.xreplace(row) for row in outcomes(model.data)]
+    total = tidy(sp.Add(*cells), model.region)
+    slopes = {
+        z: {i: p.diff(z) for i, p in enumerate(cells) if p.has(z)} for z in model.theta
+    }
+    return [
+        sp.Add(
+            *(
+                slopes[y][i] * slopes[z][i] / cells[i]
+                for i in slopes[y].keys() & slopes[z]
+            )
         )
+        / total
+        for y, z in pairs
+    ]
 
-    return derive("Jeffreys's rule", work, model.theta, model.symbols.outward, timeout)
+
+def _from_mean_score(model: Sampling, pairs: Pairs) -> list[sp.Expr] | None:
+    """In an exponential family, E[score] = 0 gives the means that the Hessian needs."""
+    terms = separate(model.log_density, model.data, model.region)
+    if any(term.has(*model.theta) for term in terms):
+        return None
+    varying = [t for t in sp.ordered(terms) if t != 1 and terms[t].has(*model.theta)]
+    means = {term: sp.Dummy() for term in varying}
+    expected = combine({means.get(t, t): terms.get(t, 0) for t in [sp.S.One, *varying]})
+    scores = {z: expected.diff(z) for z in model.theta}
+    found = next(solutions(list(scores.values()), list(means.values())))
+    entries = [factored(-scores[y].diff(z).xreplace(found)) for y, z in pairs]
+    return None if sp.Tuple(*entries).has(*means.values()) else entries
+
+
+def _from_integrals(model: Sampling, pairs: Pairs) -> list[sp.Expr]:
+    """Average over each part of the data in turn, from the last."""
+    weight = model.density.replace(sp.cosh, lambda z: sp.cosh(z).rewrite(sp.exp))
+    scores = {z: _score(weight, z) for z in model.theta}
+    # The Hessian is the simpler, but a corner puts a delta function in it.
+    if weight.has(*KINKED):
+        entries = [scores[y] * scores[z] for y, z in pairs]
+    else:
+        entries = [-scores[y].diff(z) for y, z in pairs]
+    for x in reversed(model.data):
+        weight, entries, _ = averages(weight, entries, x, model.region)
+    return entries
+
+
+def _score(density: sp.Expr, z: sp.Symbol) -> sp.Expr:
+    """∂ log f, factor by factor, with the factors left as their author grouped them."""
+    pairs = (factor.as_base_exp() for factor in sp.Mul.make_args(density))
+    return sp.Add(*((power * sp.log(base)).diff(z) for base, power in pairs))
+
+
+def as_numbers(matrix: sp.ImmutableMatrix, point: Point) -> np.ndarray:
+    """A matrix at a point, in floating point."""
+    numbers = {entry: float(value(entry, point)) for entry in set(matrix)}
+    return np.reshape([numbers[entry] for entry in matrix], matrix.shape)
+
+
+def _check(matrix: sp.ImmutableMatrix, model: Sampling) -> None:
+    """Compare with the covariance of a numerical score, which shares no algebra."""
+    quadrature, agreed = Quadrature(model.log_density, model.data), 0
+    if not model.region.equal(model.log_density, sp.log(model.density)):
+        raise UndecidedError("the density's logarithm failed its numerical check")
+    for point in model.region.points:
+        exact = as_numbers(matrix, point)
+        where = {z: float(point[z]) for z in model.theta}
+        if (np.diag(exact) < 0).any():
+            raise UndecidedError("the information may be infinite at {}", where)
+        if agreed == 3:
+            continue
+        numeric = quadrature.information(point, model.theta)
+        if not np.isfinite(numeric).all():
+            continue
+        scale = np.sqrt(np.outer(np.diag(numeric), np.diag(numeric)))
+        if not (np.abs(exact - numeric) <= 2e-5 * scale + 1e-14).all():
+            raise UndecidedError(
+                "the information failed its numerical check at {}", where
+            )
+        agreed += 1
+    if agreed < 2:
+        raise UndecidedError("the information could not be checked by quadrature")

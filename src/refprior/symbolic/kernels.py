@@ -1,20 +1,29 @@
 """Take densities apart into terms, and put results together in one tidy form."""
 
 from collections.abc import Collection, Iterable
+from itertools import combinations
 
 import sympy as sp
 
+from .evaluation import value
 from .regions import Region
 
 Terms = dict[sp.Expr, sp.Expr]
+
+KINKED = (sp.Abs, sp.sign, sp.Piecewise)
 
 
 def factored(expr: sp.Expr) -> sp.Expr:
     """Factorise over one denominator, leaving long sums in many symbols unsplit."""
     if len(expr.free_symbols) <= 8:
         return sp.factor(expr)
-    top, bottom = expr.as_numer_denom()
-    return sp.factor_terms(sp.expand(top)) / sp.factor_terms(sp.expand(bottom))
+    top, bottom = sp.fraction(sp.together(expr))
+    return _opened(top) / _opened(bottom)
+
+
+def _opened(product: sp.Expr) -> sp.Expr:
+    powers = (factor.as_base_exp() for factor in sp.Mul.make_args(product))
+    return sp.Mul(*(sp.factor_terms(sp.expand(b)) ** power for b, power in powers))
 
 
 def tidy(expr: sp.Expr, region: Region) -> sp.Expr:
@@ -54,6 +63,22 @@ def logarithm(expr: sp.Expr, region: Region) -> sp.Expr:
     return sp.log(sign * expr if sign else abs(expr))
 
 
+def resolve(expr: sp.Expr, region: Region) -> sp.Expr:
+    """Drop each modulus, sign and case that goes the same way throughout a region."""
+
+    def settled(f: sp.Expr) -> sp.Expr:
+        if not isinstance(f, sp.Piecewise):
+            sign = region.sign(f.args[0])
+            return sign * (f.args[0] if isinstance(f, sp.Abs) else 1) if sign else f
+        cases = {
+            next((case for case, test in f.args if value(test, point) > 0), f)
+            for point in region.points
+        }
+        return cases.pop() if len(cases) == 1 else f
+
+    return expr.replace(lambda f: isinstance(f, KINKED), settled)
+
+
 def separate(expr: sp.Expr, variables: Collection[sp.Symbol], region: Region) -> Terms:
     """Write an expression as Σ coefficient × term, and map terms to coefficients.
 
@@ -84,11 +109,14 @@ def separate(expr: sp.Expr, variables: Collection[sp.Symbol], region: Region) ->
             opened = abs(sp.factor_terms(f.args[0]))
         elif f.is_Pow and f.exp.is_Integer and isinstance(f.base, sp.log):
             opened = logarithm(f.base.args[0], region) ** f.exp
-        elif f.is_Pow and f.exp.is_number:
+        elif isinstance(f, sp.exp):
+            outer, inner = sp.expand_mul(f.exp).as_independent(*variables, as_Add=True)
+            return {sp.exp(inner): sp.exp(outer)}
+        elif f.is_Pow and not f.exp.has(*variables):
             outer, inner = sp.factor_terms(f.base).as_independent(
                 *variables, as_Add=False
             )
-            if outer != 1 and outer.is_positive:
+            if outer != 1 and (f.exp.is_Integer or region.sign(outer) > 0):
                 return {t: outer**f.exp * c for t, c in split(inner**f.exp).items()}
         return {f: sp.S.One} if opened == f else split(opened)
 
@@ -121,8 +149,30 @@ def exponential(exponent: sp.Expr, region: Region) -> sp.Expr:
             powers.append((base, term / logs[0]))
         else:
             rest.append(term)
-    factors = [base ** factored(power) for base, power in _collect(powers).items()]
+    bases: dict[sp.Expr, list[sp.Expr]] = {}
+    for base, power in _collect(powers).items():
+        power = sp.expand(power) if power.is_number else factored(power)
+        bases.setdefault(power, []).append(base)
+    factors = [base**power for power in bases for base in _shortened(bases[power])]
     return sp.Mul(*factors) * sp.exp(factored(sp.Add(*rest)))
+
+
+def _shortened(bases: list[sp.Expr]) -> list[sp.Expr]:
+    """1 − ρ² for (1 − ρ)(1 + ρ), and each special function named once in a sum."""
+    sums = [base for base in sp.ordered(bases) if base.is_Add]
+    for pair in combinations(sums, 2):
+        if len(sp.Add.make_args(product := sp.expand(pair[0] * pair[1]))) == 2:
+            return _shortened([product, *(b for b in bases if b not in pair)])
+    return [
+        min(
+            b,
+            sp.collect(b, list(sp.ordered(b.atoms(sp.Function))), factored),
+            key=sp.count_ops,
+        )
+        if b.is_Add and b.atoms(sp.Function)
+        else b
+        for b in bases
+    ]
 
 
 def kernel(expr: sp.Expr, theta: Collection[sp.Symbol], region: Region) -> sp.Expr:

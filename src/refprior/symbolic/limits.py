@@ -1,6 +1,5 @@
-"""Limits as s approaches a value. SymPy's can be wrong, so each is confirmed."""
+"""Limits as a symbol approaches a value. SymPy's can be wrong, so each is confirmed."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -17,8 +16,6 @@ GAP = sp.Dummy("gap", positive=True)
 # The gap is 10 to the minus these. They quadruple, because some limits are approached
 # only as fast as 1 / log(s).
 CLOSENESS = (8, 32, 128)
-
-Quantity = Callable[[Point, int], Any]
 
 
 @dataclass(frozen=True)
@@ -38,78 +35,80 @@ class Edge:
         """SymPy's limit, or NaN if it finds none. Not yet confirmed."""
         if not expr.has(self.s):
             return expr
-        expr = expr.replace(
+        near = expr.replace(
             lambda f: isinstance(f, sp.Max | sp.Min),
             lambda f: f.func(*map(self.guess, f.args)),
         ).xreplace({self.s: self.path})
-        rational = expr.is_rational_function(GAP)
-        near = factored(expr) if rational else expr
-        direct = near.xreplace({GAP: sp.S.Zero})
-        if is_finite(direct):
-            return direct
+        if near.is_rational_function(GAP):
+            near = factored(near)
+        # Substitution is right where every part of the expression stays finite.
+        parts = near.atoms(sp.Pow, sp.Function) | {near}
+        if all(is_finite(part.xreplace({GAP: sp.S.Zero})) for part in parts):
+            return near.xreplace({GAP: sp.S.Zero})
         try:
             found = sp.limit(near, GAP, 0)
         except (NotImplementedError, ValueError, TypeError, sp.PoleError):
             return sp.nan
         return sp.nan if found.has(sp.Limit, sp.AccumBounds) else found
 
-    def approach(self, quantity: Quantity, point: Point, closeness: int) -> Any:
-        """The quantity at a point, with s moved to within 10^-closeness of the edge."""
+    def approach(self, expr: sp.Expr, point: Point, closeness: int) -> Any:
+        """The value at a point, with s moved to within 10^-closeness of the edge."""
         digits = 2 * closeness + 30
         gap = value(sp.Rational(1, 10**closeness), {}, digits)
         s = value(self.path, point | {GAP: gap}, digits)
-        return quantity(point | {self.s: s}, digits)
+        return value(expr, point | {self.s: s}, digits)
 
-    def confirms(self, quantity: Quantity, claimed: sp.Expr, region: Region) -> bool:
-        """Whether the quantity is seen to tend to the claimed finite limit."""
+    def confirms(self, expr: sp.Expr, claimed: sp.Expr, region: Region) -> bool:
+        """Whether an expression is seen to tend to the claimed finite limit."""
         verdicts = []
         for point in region.points:
             target = value(claimed, point)
-            if abs(self.approach(quantity, point, 32) - target) < 1e-12 * (
-                1 + abs(target)
-            ):
+            if _near(self.approach(expr, point, CLOSENESS[1]), target):
                 verdicts.append(True)
                 continue
-            errors = [self.approach(quantity, point, c) - target for c in CLOSENESS]
-            if all(map(finite, errors)) or not finite(target):
-                verdicts.append(_vanishing(*errors))
+            values = [self.approach(expr, point, c) for c in CLOSENESS]
+            if all(map(finite, values)) or not finite(target):
+                errors = (v - target for v in values)
+                verdicts.append(_near(values[-1], target) or _vanishing(*errors))
         return len(verdicts) > 2 and all(verdicts)
 
-    def runaways(self, quantity: Quantity, region: Region) -> Iterator[int]:
-        """The direction at each point where the quantity is seen to be unbounded."""
-        for point in region.points[:4]:
-            values = [self.approach(quantity, point, c) for c in CLOSENESS]
-            first, second = (b - a for a, b in pairwise(values))
-            if first * second > 0 and abs(second) > max(0.9 * abs(first), 1e-3):
-                yield 1 if second > 0 else -1
+    def runaway(self, expr: sp.Expr, point: Point) -> int:
+        """The sign of the infinity that an expression is seen to tend to, or 0."""
+        values = [self.approach(expr, point, closeness) for closeness in CLOSENESS]
+        first, second = (b - a for a, b in pairwise(values))
+        if first * second > 0 and abs(second) > max(0.9 * abs(first), 1e-3):
+            return 1 if second > 0 else -1
+        return 0
+
+    def runaways(self, expr: sp.Expr, region: Region) -> set[int]:
+        """The signs of the infinities seen at a region's moderate points."""
+        return {self.runaway(expr, point) for point in region.points[:4]} - {0}
 
     def limit(self, expr: sp.Expr, region: Region) -> sp.Expr:
         """The confirmed limit of an expression, which may be infinite."""
         found = self.guess(expr)
-
-        def quantity(point: Point, digits: int) -> Any:
-            return value(expr, point, digits)
-
-        if found == expr or (
-            is_finite(found) and self.confirms(quantity, found, region)
-        ):
+        if found == expr or (is_finite(found) and self.confirms(expr, found, region)):
             return found
-        directions = set(self.runaways(quantity, region))
-        if found.has(sp.oo, -sp.oo, sp.zoo) and directions:
-            return directions.pop() * sp.oo if len(directions) == 1 else sp.zoo
+        if found.has(sp.oo, -sp.oo, sp.zoo) and (ways := self.runaways(expr, region)):
+            return ways.pop() * sp.oo if len(ways) == 1 else sp.zoo
         raise UndecidedError(
             "no limit of {} as {} tends to {} could be confirmed", expr, self.s, self.at
         )
 
 
 def is_finite(expr: sp.Expr) -> bool:
+    """Whether an expression holds nothing infinite or undefined."""
     return not expr.has(sp.nan, sp.oo, -sp.oo, sp.zoo, sp.AccumBounds)
+
+
+def _near(number: Any, target: Any) -> bool:
+    return finite(target) and abs(number - target) < 1e-12 * (1 + abs(target))
 
 
 def _vanishing(first: Any, second: Any, third: Any) -> bool:
     """Whether errors shrink, and towards zero rather than to something small."""
-    if not (abs(third) < 0.6 * abs(second) and abs(second) < 0.9 * abs(first)):
-        return abs(third) < 1e-12
+    if not abs(third) < 0.6 * abs(second) < 0.6 * abs(first):
+        return False
     # Aitken's extrapolation of the three.
     rest = third - (third - second) ** 2 / (third - 2 * second + first)
-    return abs(third) < 1e-12 or abs(rest) < 0.25 * abs(third)
+    return abs(rest) < 0.5 * abs(third) or abs(third) < 1e-4 * abs(second)

@@ -4,24 +4,41 @@ from collections.abc import Iterable, Iterator
 
 import sympy as sp
 
-from .conjugacy import Pair, Update
+from .conjugacy import Update, find_update
 from .derivation import Derivation, Steps, derive
 from .equations import roots, solutions
-from .evaluation import value
 from .kernels import tidy
 from .limiting import limiting_density
 from .limits import Edge, is_finite
-from .models import Family, Likelihood, Prior
-from .regions import inside
+from .models import Family, Likelihood, prior_of
+from .pairing import Pair
 from .timelimit import TIMEOUT
+from .validated import Prior
 from .verdicts import FailsError, Sentence, UndecidedError, say
 
 Centre = dict[sp.Symbol, sp.Expr]
 
 
 def method1(family: Family, *, timeout: float = TIMEOUT) -> Derivation:
-    """Reference density I."""
-    prior = Family.read(family)
+    r"""Definition 1: the limit of :math:`\rho = \pi_{a,s}(\theta) / \pi_{a,s}(a)`.
+
+    The limit is taken at the least informative edge of s, and must be the same for
+    every a, up to a constant. If a is not a possible value of θ, ρ divides by the
+    density at a fixed point instead.
+
+    Returns
+    -------
+    Derivation
+        With the steps ``rho``, ``s``, ``edge`` and ``limit``. After ``timeout`` seconds
+        it is undecided.
+
+    Examples
+    --------
+    >>> from refprior.symbolic import families
+    >>> method1(families.gamma_by_variance())
+    Method 1 holds: density 1/theta
+    """
+    prior = prior_of(family)
 
     def work(steps: Steps) -> sp.Expr:
         return limiting_density(prior, _ends(prior)[0], steps)
@@ -32,11 +49,27 @@ def method1(family: Family, *, timeout: float = TIMEOUT) -> Derivation:
 def method2(
     family: Family, likelihood: Likelihood, *, timeout: float = TIMEOUT
 ) -> Derivation:
-    """Reference density II."""
+    r"""Definition 2: the limiting density at the s for which :math:`a_1` is free of a.
+
+    That s may be an end of its range or a point within it, but must be one value for
+    every a.
+
+    Returns
+    -------
+    Derivation
+        With the steps ``update``, ``statistic`` (what :math:`a_1` becomes), and those
+        of `method1`. After ``timeout`` seconds it is undecided.
+
+    Examples
+    --------
+    >>> from refprior.symbolic import families, likelihoods
+    >>> method2(families.normal(), likelihoods.normal_mean()).statistic
+    xbar
+    """
     pair = Pair(family, likelihood)
 
     def work(steps: Steps) -> sp.Expr:
-        steps["update"] = update = pair.update()
+        steps["update"] = update = find_update(pair)
         edge, statistic = _forgetting(pair, update)
         steps["statistic"] = _one_or_many(statistic)
         _require_one_value(pair.prior, edge)
@@ -52,7 +85,39 @@ def method3(
     extension: str | None = None,
     timeout: float = TIMEOUT,
 ) -> Derivation:
-    """Reference density III."""
+    r"""Definition 3: the limiting density at the s for which :math:`s_1 = \hat s`.
+
+    The posterior centre must be :math:`a_1 = w a + (1 - w) t` for a statistic t, with
+    w a function of s and n alone. Then :math:`\hat s` is the s that makes w a half.
+
+    Parameters
+    ----------
+    family : Family
+    likelihood : Likelihood
+    extension : {None, "weights", "equidistant"}
+        The extensions of section 6. With ``"weights"``, w and the edge of s may depend
+        on a, and :math:`\hat s` is taken at a = t. With ``"equidistant"`` there need
+        be no w: :math:`\hat s` puts :math:`a_1` as far from a as from t, in Euclidean
+        distance. If it then depends on the data, it must be met for every sample.
+    timeout : float
+        Seconds after which the result is undecided.
+
+    Returns
+    -------
+    Derivation
+        With the steps ``update``, ``statistic``, ``weight`` (or, for equidistance,
+        ``balance``, the difference of squared distances), ``s_hat``, and those of
+        `method1`.
+
+    Examples
+    --------
+    >>> from refprior.symbolic import families, likelihoods
+    >>> gamma, poisson = families.gamma_by_variance(), likelihoods.poisson()
+    >>> method3(gamma, poisson).status
+    'fails'
+    >>> method3(gamma, poisson, extension="weights").s_hat
+    a/n
+    """
     if extension not in (None, "weights", "equidistant"):
         raise ValueError(
             f'extension must be None, "weights" or "equidistant": {extension!r}'
@@ -60,7 +125,7 @@ def method3(
     pair = Pair(family, likelihood)
 
     def work(steps: Steps) -> sp.Expr:
-        steps["update"] = update = pair.update()
+        steps["update"] = update = find_update(pair)
         statistic = (_estimate if extension else _averaged)(pair, update)
         steps["statistic"] = _one_or_many(statistic)
         if extension == "equidistant":
@@ -93,14 +158,7 @@ def _one_or_many(centre: Centre) -> sp.Basic:
 def _ends(prior: Prior) -> list[Edge]:
     """The two ends of the range of s, the less informative first."""
     ends = [Edge(prior.s, prior.s_range.low, 1), Edge(prior.s, prior.s_range.high, -1)]
-    return ends if prior.precise else ends[::-1]
-
-
-def _is_value_of_s(pair: Pair, root: sp.Expr) -> Iterator[bool]:
-    scale = {pair.prior.s: pair.prior.s_range}
-    return (
-        inside(scale, p | {pair.prior.s: value(root, p)}) for p in pair.region.points
-    )
+    return ends if prior.role == "precision" else ends[::-1]
 
 
 def _candidates(pair: Pair, condition: sp.Expr) -> Iterator[Edge]:
@@ -111,7 +169,7 @@ def _candidates(pair: Pair, condition: sp.Expr) -> Iterator[Edge]:
     for factor in factors:
         if factor.free_symbols <= {s, *pair.constants}:
             for root in roots(factor, s):
-                if all(_is_value_of_s(pair, root)):
+                if all(pair.region.holds(s, root)):
                     yield Edge(s, root, 1)
 
 
@@ -148,7 +206,7 @@ def _forgetting(pair: Pair, update: Update) -> tuple[Edge, Centre]:
         "at no value of {} is the posterior centre free of {}{}",
         pair.prior.s,
         centre,
-        say("; in the limit at {}, {}", *witnesses[0]) if witnesses else "",
+        say("; in the limit at {} it is {}", *witnesses[0]) if witnesses else "",
     )
 
 
@@ -160,7 +218,7 @@ def _averaged(pair: Pair, update: Update) -> Centre:
         if witness := region.variation(slope, centre):
             raise FailsError(
                 "the weights depend on {}, since the posterior centre is not linear "
-                "in it; as to its slope, {}",
+                "in it: its slope is {}",
                 centre,
                 witness,
             )
@@ -180,7 +238,10 @@ def _estimate(pair: Pair, update: Update) -> Centre:
         return _forgetting(pair, update)[1]
     except FailsError:
         for fixed in solutions([update[a] - a for a in centre], centre):
-            return _as_statistic(pair, {a: tidy(fixed[a], pair.region) for a in centre})
+            if len(fixed) == len(centre):
+                return _as_statistic(
+                    pair, {a: tidy(fixed[a], pair.region) for a in centre}
+                )
         raise
 
 
@@ -189,7 +250,7 @@ def _as_statistic(pair: Pair, statistic: Centre) -> Centre:
     if witness := _first_variation(pair, statistic.values(), parameters):
         raise FailsError(
             "the posterior centre is not a weighted average of the prior centre and a "
-            "statistic; as to what would have to be that statistic, {}",
+            "statistic: the statistic would be {}",
             witness,
         )
     return {a: pair.region.without(t, parameters) for a, t in statistic.items()}
@@ -200,9 +261,7 @@ def _weight(pair: Pair, update: Update, statistic: Centre) -> sp.Expr:
     region = pair.region
     weights = [tidy((update[a] - t) / (a - t), region) for a, t in statistic.items()]
     if witness := _first_variation(pair, weights, pair.statistics):
-        raise FailsError(
-            "the weights depend on the data; as to the prior's weight, {}", witness
-        )
+        raise FailsError("the weights depend on the data: the prior's is {}", witness)
     for other in weights:
         if not region.equal(weights[0], other):
             raise FailsError(
@@ -216,7 +275,7 @@ def _balancing(pair: Pair, balance: sp.Expr) -> sp.Expr:
     s = pair.prior.s
     found = roots(balance, s)
     # A small sample may put ŝ out of range, so any one point is enough.
-    valid = [root for root in found if any(_is_value_of_s(pair, root))]
+    valid = [root for root in found if any(pair.region.holds(s, root))]
     if len(valid) == 1 and pair.region.equal(
         balance.xreplace({s: valid[0]}), sp.S.Zero
     ):

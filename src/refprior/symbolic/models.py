@@ -1,26 +1,19 @@
-"""A family of priors, and a likelihood."""
+"""A family of priors, and a likelihood, as their author declares them."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import sympy as sp
 
-from .declarations import (
-    Symbols,
-    read_domain,
-    read_domains,
-    read_expression,
-    rename,
-)
+from .declarations import read_density, read_domain, read_domains
 from .printing import latex, plain
-from .regions import Domains, Interval, Region
+from .regions import Domains, Interval
 from .timelimit import TIMEOUT, within
+from .validated import Prior, Sampling
 from .verdicts import ModelError
 
 
 class _Model:
-    """What the two share. Public attributes are in the caller's symbols."""
-
     density: sp.Expr
     theta: Domains
 
@@ -30,40 +23,54 @@ class _Model:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({plain(self.density)})"
 
-
-class Prior:
-    """A family in the library's own symbols."""
-
-    def __init__(self, family: "Family") -> None:
-        groups = [family.centre, {family.s: family.s_range}, family.theta]
-        self.symbols = symbols = Symbols(
-            groups, [family.density, *(family.support or ())]
-        )
-        self.centre, scale, self.theta = map(symbols.domains, groups)
-        ((self.s, self.s_range),) = scale.items()
-        self.precise = family.precise
-        density = family.density.xreplace(symbols.inward)
-        self.kernel = sp.Mul(
-            *(f for f in sp.Mul.make_args(density) if f.has(*self.theta))
-        )
-        self.support = dict(self.theta)
-        if family.support:
-            self.support = dict.fromkeys(
-                self.theta, rename(family.support, symbols.inward)
-            )
-        self.region = Region.spanning(
-            self.centre | scale | self.support, symbols.constants
-        )
+    def _typeset(self, template: str, others: Any) -> str:
+        left = template % tuple(",".join(map(latex, g)) for g in (others, self.theta))
+        return rf"$\displaystyle {left} \propto {latex(self.density)}$"
 
 
 class Family(_Model):
-    r"""A family of prior densities :math:`\pi_{a,s}(\theta)`."""
+    r"""A family of prior densities :math:`\pi_{a,s}(\theta)`.
+
+    A domain is a pair ``(low, high)`` for an open interval, whose ends may use earlier
+    symbols. A symbol with no domain is a known constant, positive unless it was
+    declared ``real=True``.
+
+    Parameters
+    ----------
+    density : Expr
+        Against Lebesgue measure in θ. Factors free of θ are optional.
+    theta, centre : dict
+        The domain of θ, and of the centre a. Several entries give k dimensions.
+    dispersion, precision : dict
+        The domain of s, under the name that says whether large or small s is the less
+        informative. Give exactly one.
+    support : pair, optional
+        The interval of θ on which the density is positive, if it moves with a or s.
+    timeout : float
+        Seconds allowed for checking the model.
+
+    Raises
+    ------
+    ValueError
+        If a symbol is missing, a domain is reversed, or the density is not positive or
+        cannot be normalised.
+
+    Examples
+    --------
+    >>> import sympy as sp
+    >>> theta, a, s = sp.symbols("theta a s")
+    >>> Family(
+    ...     sp.exp(-abs(theta - a) / s),
+    ...     theta={theta: (-sp.oo, sp.oo)},
+    ...     centre={a: (-sp.oo, sp.oo)},
+    ...     dispersion={s: (0, sp.oo)},
+    ... )
+    Family(exp(-Abs(a - theta)/s))
+    """
 
     centre: Domains
     s: sp.Symbol
     s_range: Interval
-    precise: bool
-    support: Interval | None
     _prior: Prior
 
     def __init__(
@@ -80,48 +87,59 @@ class Family(_Model):
         if (dispersion is None) == (precision is None):
             raise ModelError("give exactly one of dispersion= and precision=")
         role = "precision" if dispersion is None else "dispersion"
-        (s, s_range), *others = read_domains(dispersion or precision, role).items()
-        if others:
+        scale = read_domains(dispersion or precision, role)
+        if len(scale) > 1:
             raise ModelError(f"{role} must be a single symbol")
+        ((s, s_range),) = scale.items()
         vars(self).update(
-            density=read_expression(density, "the density"),
+            density=read_density(density),
             theta=read_domains(theta, "theta"),
             centre=read_domains(centre, "centre"),
             s=s,
             s_range=s_range,
-            precise=dispersion is None,
-            support=None if support is None else read_domain(support, "support"),
         )
-        vars(self)["_prior"] = within(timeout, lambda: Prior(self))
-
-    def read(self) -> Prior:
-        """The family in the library's own symbols."""
-        if not isinstance(self, Family):
-            raise ModelError(f"expected a Family: {self!r}")
-        return self._prior
+        supports = self.theta
+        if support is not None:
+            if len(self.theta) > 1:
+                raise ModelError("support= is for a single theta")
+            supports = dict.fromkeys(self.theta, read_domain(support, "support"))
+        parts = self.density, self.theta, self.centre, scale, supports
+        vars(self)["_prior"] = within(timeout, lambda: Prior(*parts, role))
 
     def _repr_latex_(self) -> str:
-        index, theta = (
-            ",".join(map(latex, g)) for g in ([*self.centre, self.s], self.theta)
-        )
-        return (
-            rf"$\displaystyle \pi_{{{index}}}({theta}) \propto {latex(self.density)}$"
-        )
-
-
-class Sampling:
-    """A likelihood in the library's own symbols."""
-
-    def __init__(self, likelihood: "Likelihood") -> None:
-        groups = [likelihood.theta, likelihood.data]
-        self.symbols = symbols = Symbols(groups, [likelihood.density])
-        self.theta, self.data = map(symbols.domains, groups)
-        self.density = likelihood.density.xreplace(symbols.inward)
-        self.region = symbols.region
+        return self._typeset(r"\pi_{%s}(%s)", [*self.centre, self.s])
 
 
 class Likelihood(_Model):
-    r"""The density or probability :math:`f(x \mid \theta)` of one observation."""
+    r"""The density or probability :math:`f(x \mid \theta)` of one observation.
+
+    Parameters
+    ----------
+    density : Expr
+        Its total over the data must not depend on θ. Constant factors are optional.
+        A symbol with no domain is a known constant, as in `Family`.
+    theta : dict
+        The interval ``(low, high)`` of each parameter.
+    data : dict
+        The domain of each part of an observation: a pair ``(low, high)`` if it is
+        continuous, and otherwise a ``FiniteSet``, a ``Range``, ``Naturals0``,
+        ``Naturals`` or ``Integers``. A domain may use θ and earlier parts.
+    timeout : float
+        Seconds allowed for checking the model.
+
+    Raises
+    ------
+    ValueError
+        If a symbol is missing, a domain is reversed, or the density is not positive or
+        does not sum to 1.
+
+    Examples
+    --------
+    >>> import sympy as sp
+    >>> theta, x = sp.symbols("theta x")
+    >>> Likelihood(theta * (1 - theta)**x, theta={theta: (0, 1)}, data={x: sp.Naturals0})
+    Likelihood(theta*(1 - theta)**x)
+    """
 
     data: Domains
     _sampling: Sampling
@@ -130,18 +148,26 @@ class Likelihood(_Model):
         self, density: Any, *, theta: Mapping, data: Mapping, timeout: float = TIMEOUT
     ) -> None:
         vars(self).update(
-            density=read_expression(density, "the density"),
+            density=read_density(density),
             theta=read_domains(theta, "theta"),
             data=read_domains(data, "data", discrete=True),
         )
-        vars(self)["_sampling"] = within(timeout, lambda: Sampling(self))
-
-    def read(self) -> Sampling:
-        """The likelihood in the library's own symbols."""
-        if not isinstance(self, Likelihood):
-            raise ModelError(f"expected a Likelihood: {self!r}")
-        return self._sampling
+        parts = self.density, self.theta, self.data
+        vars(self)["_sampling"] = within(timeout, lambda: Sampling(*parts))
 
     def _repr_latex_(self) -> str:
-        data, theta = (",".join(map(latex, g)) for g in (self.data, self.theta))
-        return rf"$\displaystyle f({data} \mid {theta}) \propto {latex(self.density)}$"
+        return self._typeset(r"f(%s \mid %s)", self.data)
+
+
+def prior_of(family: Family) -> Prior:
+    """A family in the library's own symbols."""
+    if not isinstance(family, Family):
+        raise ModelError(f"expected a Family: {family!r}")
+    return family._prior
+
+
+def sampling_of(likelihood: Likelihood) -> Sampling:
+    """A likelihood in the library's own symbols."""
+    if not isinstance(likelihood, Likelihood):
+        raise ModelError(f"expected a Likelihood: {likelihood!r}")
+    return likelihood._sampling

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -30,69 +30,92 @@ class Lattice(NamedTuple):
 Domain = Interval | Lattice | sp.FiniteSet
 Domains = dict[sp.Symbol, Domain]
 
-# How far out each point lies. Quadrature uses the first few, which are moderate.
+# How far out each point of a region lies. The first four are moderate.
 SPREADS = (1, 1, 1, 1, 3, 3, 6, 6)
 
 
-def ends(domain: Domain, point: Point) -> list[float]:
+def rename(domains: Mapping, names: Mapping) -> Domains:
+    """The same domains in other symbols."""
+    return {
+        symbol.xreplace(names): type(domain)(*(end.xreplace(names) for end in domain))
+        for symbol, domain in domains.items()
+    }
+
+
+def defining(*domains: Domain) -> sp.Tuple:
+    """The expressions that define some domains."""
+    return sp.Tuple(*(end for domain in domains for end in domain))
+
+
+def is_table(data: Domains) -> bool:
+    """Whether the data take a fixed, finite list of values."""
+    ends = defining(*data.values())
+    continuous = any(isinstance(domain, Interval) for domain in data.values())
+    return not (continuous or ends.has(sp.oo, -sp.oo) or ends.free_symbols - {*data})
+
+
+def numbers(domain: Domain, point: Point) -> list[float]:
     """The numbers that define a domain, at a point."""
     return [float(end if end.is_number else value(end, point)) for end in domain]
 
 
 def inside(domains: Domains, point: Point) -> bool:
-    """Whether a point lies within all the intervals among these domains."""
+    """Whether a point lies in all these domains."""
     for symbol, domain in domains.items():
+        x, ends = point[symbol], numbers(domain, point)
         if isinstance(domain, Interval):
-            low, high = ends(domain, point)
-            if not low < point[symbol] < high:
-                return False
+            within = ends[0] < x < ends[1]
+        elif isinstance(domain, Lattice):
+            start = ends[0] if finite(ends[0]) else 0
+            within = ends[0] <= x <= ends[1] and (x - start) % ends[2] == 0
+        else:
+            within = float(x) in ends
+        if not within:
+            return False
     return True
-
-
-def outcomes(data: Domains, point: Point) -> Iterator[Point]:
-    """Every value of discrete data, each added to the point. There may be no last."""
-    if not data:
-        yield point
-        return
-    (symbol, domain), *later = data.items()
-    values: Iterable[float] = sorted(set(ends(domain, point)))
-    if isinstance(domain, Lattice):
-        low, high, step = ends(domain, point)
-        values = range(int(low), int(min(high, 1e18)) + 1, int(step))
-    for x in values:
-        yield from outcomes(dict(later), point | {symbol: x})
 
 
 def draw(domains: Domains, point: Point, rng: random.Random, spread: int = 1) -> Point:
     """Extend a point by one value from each domain in turn."""
     point = dict(point)
-    uses = [sp.Tuple(*domain).free_symbols for domain in domains.values()]
+    uses = [defining(domain).free_symbols for domain in domains.values()]
     for symbol, domain in domains.items():
         if isinstance(domain, sp.FiniteSet):
-            point[symbol] = rng.choice(sorted(ends(domain, point)))
+            point[symbol] = rng.choice(sorted(numbers(domain, point)))
             continue
-        low, high, *step = ends(domain, point)
+        low, high, *step = numbers(domain, point)
         if not (low <= high if step else low < high):
             raise ModelError(
                 f"the domain of {symbol} is empty or reversed: "
                 f"it runs from {domain.low} to {domain.high}"
             )
-        size = math.exp(spread * rng.uniform(-0.9, 0.9))
         if step:
             start = low if finite(low) else min(high, 3) - 6 * step[0]
-            count = min((high - start) // step[0], 6) if finite(high) else 6
-            point[symbol] = start + step[0] * rng.randint(0, int(count))
-        elif finite(high - low):
+            count = int(min(6, (high - start) / step[0]))
+            point[symbol] = start + step[0] * rng.randint(0, count)
+            continue
+        size = math.exp(spread * rng.uniform(-0.9, 0.9))
+        if finite(high - low):
             # Leave room for the coordinates still to come, as on a simplex.
             sharers = max(1, sum(symbol in used for used in uses))
-            point[symbol] = low + (high - low) * size / (sharers + size)
+            x = low + (high - low) * size / (sharers + size)
         elif finite(low) or finite(high):
-            point[symbol] = low + size if finite(low) else high - size
+            x = low + size if finite(low) else high - size
         else:
-            point[symbol] = rng.choice([-1, 1]) * size
-        short = float(f"{point[symbol]:.3g}")  # A witness is then exact as printed.
-        if not step and low < short < high:
-            point[symbol] = short
+            x = rng.choice([-1, 1]) * size
+        short = float(f"{x:.3g}")  # A witness is then exact as printed.
+        point[symbol] = short if abs(short - x) < min(x - low, high - x) / 9 else x
+    return point
+
+
+def _known(constants: Iterable[sp.Symbol], rng: random.Random, wide: bool) -> Point:
+    """Values for known constants. Narrow ones would also suit a probability."""
+    point = {}
+    for c in sorted(constants, key=str):
+        size = math.exp(rng.uniform(-2, 3)) if wide else rng.uniform(0.55, 0.95)
+        signs = [-1] if c.is_nonpositive else [1] if c.is_nonnegative else [1, -1]
+        size = rng.randint(3, 7) if c.is_integer else round(size, 3)
+        point[c] = rng.choice(signs) * size
     return point
 
 
@@ -108,18 +131,40 @@ class Region:
     points: list[Point]
 
     @classmethod
-    def spanning(cls, domains: Domains, constants: Iterable[sp.Symbol]) -> "Region":
-        """Spread points through the domains, and over values of known constants."""
-        rng = random.Random(1990)
-        points = []
+    def spanning(
+        cls, domains: Domains, constants: Iterable[sp.Symbol], positive: sp.Expr
+    ) -> "Region":
+        """Spread points through the domains, and over values of known constants.
+
+        Constants are drawn again while they empty a domain or give a density that is
+        not positive, since that is all we are told of their range.
+        """
+        rng, points = random.Random(1990), []
         for spread in SPREADS:
-            known = {
-                c: rng.randint(3, 7) if c.is_integer else rng.randint(55, 95) / 101
-                for c in sorted(constants, key=str)
-            }
-            known = {c: -v if c.is_negative else v for c, v in known.items()}
-            points.append(draw(domains, known, rng, spread))
+            for left in reversed(range(30 if constants else 1)):
+                known = _known(constants, rng, wide=spread > 1 or left < 29)
+                try:
+                    point = draw(domains, known, rng, spread)
+                except ModelError:
+                    if not left:
+                        raise
+                    continue
+                if value(positive, point) > 0:
+                    break
+            points.append(point)
         return cls(domains, points)
+
+    def on(self, domains: Domains) -> "Region":
+        """This region with some domains added or changed."""
+        rng = random.Random(1990)
+        pairs = zip(self.points, SPREADS, strict=True)
+        points = [draw(domains, point, rng, spread) for point, spread in pairs]
+        return Region(self.domains | domains, points)
+
+    def holds(self, symbol: sp.Symbol, expr: sp.Expr) -> list[bool]:
+        """Whether an expression is a possible value of a symbol, at each point."""
+        domain = {symbol: self.domains[symbol]}
+        return [inside(domain, p | {symbol: value(expr, p)}) for p in self.points]
 
     def sign(self, expr: sp.Expr) -> int:
         """1 if never negative, -1 if never positive, and 0 if it may be either."""
@@ -140,17 +185,18 @@ class Region:
         """A witness that the expression depends on one of the symbols, if it does."""
         present = sorted(expr.free_symbols, key=str)
         for symbol in sorted(set(present) & set(symbols), key=str):
-            compared = 0
+            compared = False
             for here in self.points:
+                first = value(expr, here)
                 for other in self.points:
                     there = here | {symbol: other[symbol]}
                     if there == here or not inside(self.domains, there):
                         continue
-                    first, second = value(expr, here), value(expr, there)
-                    compared += finite(first - second)
+                    second = value(expr, there)
+                    compared |= finite(first - second)
                     if finite(first - second) and not agree(first, second):
                         return say(
-                            "it is {} at {}, and {} if {}",
+                            "{} at {}, but {} if {}",
                             float(first),
                             {z: float(here[z]) for z in present},
                             float(second),
@@ -163,6 +209,6 @@ class Region:
     def without(self, expr: sp.Expr, symbols: Iterable[sp.Symbol]) -> sp.Expr:
         """Rewrite an expression without symbols that do not affect its value."""
         idle = expr.free_symbols & set(symbols)
-        if idle and (simpler := sp.simplify(expr)).free_symbols.isdisjoint(idle):
-            return simpler
-        return expr.xreplace({z: sp.nsimplify(self.points[0][z]) for z in idle})
+        if idle:
+            expr = sp.simplify(expr)
+        return expr.xreplace({z: sp.Rational(str(self.points[0][z])) for z in idle})

@@ -1,9 +1,10 @@
 """Give up on a computation after a stated time, from any thread on any platform."""
 
+import contextlib
 import ctypes
 import numbers
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from typing import TypeVar
 
@@ -14,6 +15,23 @@ from .verdicts import ModelError, RefusalError, UndecidedError
 T = TypeVar("T")
 
 TIMEOUT = 10.0
+
+_lock = threading.Lock()
+_precisions: list[int] = []  # mpmath's, as each call still running found it.
+
+
+@contextlib.contextmanager
+def _precision_restored() -> Iterator[None]:
+    """SymPy raises mpmath's global precision as it works, and may be stopped there."""
+    with _lock:
+        _precisions.append(mpmath.mp.prec)
+    try:
+        yield
+    finally:
+        with _lock:
+            precision = _precisions.pop()
+            if not _precisions:
+                mpmath.mp.prec = precision
 
 
 def within(timeout: float, work: Callable[[], T]) -> T:
@@ -32,27 +50,24 @@ def within(timeout: float, work: Callable[[], T]) -> T:
         except (RefusalError, ModelError) as error:
             outcome.set_exception(error)
         except Exception as error:
-            refusal = UndecidedError(
-                "the algebra stopped with {}", type(error).__name__
-            )
+            refusal = UndecidedError("the algebra raised {}", type(error).__name__)
             refusal.__cause__ = error
             outcome.set_exception(refusal)
 
-    precision = mpmath.mp.prec
     worker = threading.Thread(target=run, name="refprior", daemon=True)
-    worker.start()
-    try:
-        return outcome.result(min(float(timeout), threading.TIMEOUT_MAX))
-    except TimeoutError:
-        raise UndecidedError(
-            "no answer within {} s; a larger timeout allows more", float(timeout)
-        ) from None
-    finally:  # Also reached when the user interrupts.
-        while worker.is_alive() and not outcome.done():
-            # Repeated, because a bare `except` may swallow one request.
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                ctypes.c_ulong(worker.ident or 0), ctypes.py_object(SystemExit)
-            )
-            worker.join(0.05)
-            mpmath.mp.prec = precision  # SymPy may have been stopped with it raised.
-        worker.join()
+    with _precision_restored():
+        worker.start()
+        try:
+            return outcome.result(min(float(timeout), threading.TIMEOUT_MAX))
+        except TimeoutError:
+            raise UndecidedError(
+                "no answer within {} s; a larger timeout allows more", float(timeout)
+            ) from None
+        finally:  # Also reached when the user interrupts.
+            # Asked repeatedly, because a bare `except` may swallow one request.
+            while worker.is_alive() and not outcome.done():
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(worker.ident or 0), ctypes.py_object(SystemExit)
+                )
+                worker.join(0.05)
+            worker.join()

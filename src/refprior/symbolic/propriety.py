@@ -1,0 +1,165 @@
+"""Whether a prior, or its posterior for some data, has finite mass."""
+
+import itertools
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from .declarations import Symbols, read_expression
+from .equations import roots
+from .evaluation import finite, value
+from .integrals import standard
+from .kernels import combine, factored, kernel, logarithm, separate
+from .limits import Edge
+from .models import Likelihood, sampling_of
+from .regions import Domains, Interval, Region, defining, inside, rename
+from .tails import converges
+from .validated import bounds_from_data
+from .verdicts import ModelError, UndecidedError
+
+# Without a value for a known constant, the answer must be the same at each of these.
+TRIALS = (sp.Rational(1, 100), sp.Rational(7, 10), sp.Integer(100))
+
+
+def known_values(constants: Mapping | None, formula: sp.Basic) -> dict:
+    """The caller's values for known constants, matched by name to a formula's."""
+    names = {str(c): read_expression(v, str(c)) for c, v in (constants or {}).items()}
+    for name, number in names.items():
+        if not (number.is_number and number.is_finite):
+            raise ModelError(f"the constant {name} must be a finite number: {number}")
+    return {z: names[z.name] for z in formula.free_symbols if z.name in names}
+
+
+def is_proper(density: sp.Expr, domains: Domains, constants: Mapping | None) -> bool:
+    """Whether a density, in the caller's symbols, has a finite integral."""
+    formula = sp.Tuple(density, defining(*domains.values()))
+    if fixed := [z for z in domains if z in known_values(constants, formula)]:
+        raise ModelError(f"{fixed[0]} is a parameter, not a known constant")
+    known = known_values(constants, formula)
+    symbols = Symbols([rename(domains, known)], [density.xreplace(known)])
+    density = density.xreplace(known).xreplace(symbols.inward)
+    domains = rename(rename(domains, known), symbols.inward)
+    verdicts = set()
+    for trial in itertools.product(TRIALS, repeat=len(symbols.constants)):
+        values = dict(zip(symbols.constants, trial, strict=True))
+        region = Region.spanning(rename(domains, values), [], sp.S.One)
+        verdicts.add(_has_finite_mass(density.xreplace(values), region))
+    if len(verdicts) > 1:
+        raise UndecidedError("that depends on {}: give constants=", symbols.constants)
+    return verdicts.pop()
+
+
+def posterior(
+    density: sp.Expr, domains: Domains, likelihood: Likelihood, data: Any
+) -> tuple[sp.Expr, Domains]:
+    """Prior times likelihood, and where that is positive."""
+    model = sampling_of(likelihood)
+    model.require_parameters(domains)
+    names = {z.name: z for z in model.symbols.outward}
+    formula = sp.Tuple(density, *domains, defining(*domains.values()))
+    inward = {z: names.get(z.name, z) for z in formula.free_symbols}
+    domains, counts = rename(domains, inward), _observations(data, model.data)
+    rows = {row: dict(zip(model.data, row, strict=True)) for row in counts}
+    for x, _, z, side, bound in bounds_from_data(model.data, model.theta, model.region):
+        ends = list(domains[z])
+        limits = (bound.xreplace({x: row[x]}) for row in rows.values())
+        ends[side] = (sp.Max, sp.Min)[side](ends[side], *limits)
+        if (ends[0] >= ends[1]) is sp.true:
+            raise ModelError(f"no value of {z} could have given these data")
+        domains[z] = Interval(*ends)
+    for row in rows.values():
+        _require_possible(row, model.data)
+    terms = separate(model.log_density, model.theta, model.region)
+    logs = combine({t: c for t, c in terms.items() if t != 1})
+    total = sp.Add(*(n * logs.xreplace(rows[row]) for row, n in counts.items()))
+    return density.xreplace(inward) * sp.exp(total, evaluate=False), domains
+
+
+def _observations(data: Any, parts: Domains) -> Counter:
+    """How often each observation occurs, as a tuple of exact numbers."""
+    if np.ma.is_masked(data):
+        raise ModelError("the data have a masked entry")
+    table = np.array(data, dtype=object)
+    if len(parts) == 1 and table.ndim < 2:
+        table = table.reshape(-1, 1)
+    if table.ndim != 2 or table.shape[1] != len(parts) or not table.size:
+        raise ModelError(
+            f"data must list one or more observations of {', '.join(map(str, parts))}"
+        )
+    counts: Counter = Counter()
+    for row, count in Counter(map(tuple, table)).items():
+        exact = tuple(
+            read_expression(int(x) if isinstance(x, bool) else x, "a datum")
+            for x in row
+        )
+        if not all(x.is_number and x.is_finite for x in exact):
+            raise ModelError(f"the data must be finite numbers: {row}")
+        counts[exact] += count
+    return counts
+
+
+def _require_possible(row: dict, data: Domains) -> None:
+    for x, domain in data.items():
+        # An end that is not yet a number has become a bound on θ, or is a constant.
+        ends = [end.xreplace(row) for end in domain]
+        if not isinstance(domain, sp.FiniteSet):
+            ends[:2] = (
+                e if e.is_number else far
+                for e, far in zip(ends, (-sp.oo, sp.oo), strict=False)
+            )
+        if not inside({x: type(domain)(*ends)}, {x: float(row[x])}):
+            raise ModelError(f"the observation {x} = {row[x]} is outside its domain")
+
+
+def _has_finite_mass(density: sp.Expr, region: Region) -> bool:
+    """Integrate out one parameter at a time, and judge the last by its exponents."""
+    theta = region.domains
+    if not theta:
+        return True
+    logs = logarithm(density, region)
+    terms = {t: c for t, c in separate(logs, theta, region).items() if t != 1}
+    density = kernel(logs, theta, region)
+    innermost = [z for z in reversed(theta) if not defining(*theta.values()).has(z)]
+    for z in innermost:
+        rest = Region({y: d for y, d in theta.items() if y != z}, region.points)
+        own = combine({t: c for t, c in terms.items() if t.has(z)})
+        if not sp.Tuple(own, *theta[z]).has(*rest.domains):
+            if not _converges_everywhere(own, z, region):
+                return False
+            return _has_finite_mass(kernel(combine(terms) - own, theta, region), rest)
+    for z in innermost:
+        rest = Region({y: d for y, d in theta.items() if y != z}, region.points)
+        if found := standard(density, [], z, region):
+            shapes = [factored(shape) for shape in found.shapes]
+            if any(value(shape, p) <= 0 for shape in shapes for p in region.points):
+                return False
+            if all(shape.is_positive for shape in shapes):
+                return _has_finite_mass(found.total, rest)
+    for z in innermost:
+        for edge in Edge(z, theta[z].low, 1), Edge(z, theta[z].high, -1):
+            if any(converges(combine(terms), edge, p) is False for p in region.points):
+                return False
+    raise UndecidedError("no one of {} could be integrated out", list(theta))
+
+
+def _converges_everywhere(logs: sp.Expr, z: sp.Symbol, region: Region) -> bool:
+    """For a function of z alone: at both ends, and at each pole between them."""
+    low, high = region.domains[z]
+    bases = {f.args[0] for f in logs.atoms(sp.log, sp.Pow, sp.Abs) if f.args[0].has(z)}
+    zeros = {root for base in bases if not base.is_positive for root in roots(base, z)}
+    poles = [r for r in zeros if finite(value(r, {})) and region.holds(z, r)[0]]
+    edges = [Edge(z, low, 1), Edge(z, high, -1)]
+    edges += [Edge(z, pole, side) for pole in poles for side in (1, -1)]
+    absolute = logs.replace(sp.log, lambda base: sp.log(abs(base)))
+    verdicts = {edge: converges(absolute, edge, {}) for edge in edges}
+    if False in verdicts.values():
+        return False
+    for edge, verdict in verdicts.items():
+        if verdict is None:
+            raise UndecidedError(
+                "the density has no clear exponent at {} = {}", z, edge.at
+            )
+    return True

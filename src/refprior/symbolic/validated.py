@@ -1,0 +1,157 @@
+"""The two kinds of model in the library's own symbols, refused if malformed."""
+
+import random
+from collections.abc import Iterable, Iterator
+
+import sympy as sp
+
+from .declarations import Symbols
+from .equations import roots
+from .evaluation import finite, value
+from .kernels import logarithm
+from .quadrature import Quadrature
+from .regions import Domains, Interval, Region, defining, draw, inside, rename
+from .tails import divergence
+from .verdicts import ModelError, UndecidedError, say
+
+
+class Prior:
+    """A family of priors. Its kernel is the density without factors free of θ."""
+
+    def __init__(
+        self,
+        density: sp.Expr,
+        theta: Domains,
+        centre: Domains,
+        scale: Domains,
+        support: Domains,
+        role: str,
+    ) -> None:
+        formulas = density, defining(*support.values())
+        self.symbols = symbols = Symbols([centre, scale, theta], formulas)
+        self.theta, self.centre, scale, self.support = (
+            rename(group, symbols.inward) for group in (theta, centre, scale, support)
+        )
+        ((self.s, self.s_range),) = scale.items()
+        self.role = role
+        self.parameters = self.centre | scale
+        factors = sp.Mul.make_args(density.xreplace(symbols.inward))
+        self.kernel = sp.Mul(*(f for f in factors if f.has(*self.theta)))
+        _require_present(self.parameters, self.support, self.kernel)
+        self.region = symbols.region(self.parameters | self.support, self.kernel)
+        if not all(inside(self.theta, point) for point in self.region.points):
+            raise ModelError("the support reaches outside the domain of theta")
+        _require_positive(density.xreplace(symbols.inward), self.region)
+        _require_integrable(
+            logarithm(self.kernel, self.region), self.support, self.region
+        )
+
+
+class Sampling:
+    """A likelihood."""
+
+    def __init__(self, density: sp.Expr, theta: Domains, data: Domains) -> None:
+        self.symbols = symbols = Symbols([theta, data], [density])
+        self.theta, self.data = (rename(g, symbols.inward) for g in (theta, data))
+        self.density = density.xreplace(symbols.inward)
+        _require_present(self.theta, self.data, self.density)
+        self.region = symbols.region(self.theta | self.data, self.density)
+        _require_positive(self.density, self.region)
+        self.log_density = logarithm(self.density, self.region)
+        self._require_constant_total()
+
+    def require_parameters(self, theta: Iterable[sp.Symbol]) -> None:
+        """Refuse a prior that is for other parameters."""
+        ours, theirs = (
+            ", ".join(sorted(z.name for z in g)) for g in (self.theta, theta)
+        )
+        if ours != theirs:
+            raise ModelError(
+                f"the prior is for {theirs}, but the likelihood's parameters are {ours}"
+            )
+
+    def _require_constant_total(self) -> None:
+        quadrature = Quadrature(self.log_density, self.data)
+        rng, totals = random.Random(0), []
+        for spread in 1, 1, 2:
+            point = draw(self.theta, self.region.points[0], rng, spread)
+            if finite(total := quadrature.total(point)):
+                totals.append((total, {z: point[z] for z in self.theta}))
+        if len(totals) < 3:
+            _require_integrable(self.log_density, self.data, self.region)
+        for total, where in totals[1:]:
+            if abs(total - totals[0][0]) > 1e-5 * total:
+                raise ModelError(
+                    say(
+                        "the likelihood does not sum to 1 over the data: "
+                        "its total is {} at {}, and {} at {}",
+                        *totals[0],
+                        total,
+                        where,
+                    )
+                )
+
+
+def bounds_from_data(
+    data: Domains, theta: Domains, region: Region
+) -> Iterator[tuple[sp.Symbol, bool, sp.Symbol, int, sp.Expr]]:
+    """Turn each end of the data's range that moves with θ into a bound on θ.
+
+    Yields the datum x, whether the end is its upper one, the parameter, the end of the
+    parameter that is bounded (0 is the lower), and the bound as a function of x.
+    """
+    for x, domain in data.items():
+        for upper, end in enumerate(domain):
+            if not (moving := [z for z in theta if end.has(z)]):
+                continue
+            bounds, slope = roots(end - x, moving[0]), region.sign(end.diff(moving[0]))
+            bounds = [b for b in bounds if any(region.holds(moving[0], b))]
+            if len(moving) > 1 or len(bounds) != 1 or not slope:
+                raise UndecidedError("{} could not be turned into a bound on θ", end)
+            yield x, bool(upper), moving[0], int((slope > 0) != upper), bounds[0]
+
+
+def _require_present(parameters: Domains, variables: Domains, density: sp.Expr) -> None:
+    """A variable may be absent only if its range moves, as a uniform's does."""
+    present = sp.Tuple(density, defining(*variables.values())).free_symbols
+    moving = {z for z, domain in variables.items() if defining(domain).has(*parameters)}
+    for symbol in variables | parameters:
+        if symbol not in present | moving:
+            raise ModelError(f"{symbol} is missing from the density")
+
+
+def _require_positive(density: sp.Expr, region: Region) -> None:
+    for index, point in enumerate(region.points):
+        number = value(density, point)
+        # Far out, rounding may give 0 or NaN where the density is merely tiny.
+        strict = index < 4 or density.has(sp.Piecewise)
+        if number < 0 or (strict and number == 0) or (index < 4 and not finite(number)):
+            raise ModelError(
+                say(
+                    "the density is not positive at {}; the domains must cover "
+                    "only where it is",
+                    {z: float(x) for z, x in point.items()},
+                )
+            )
+
+
+def _require_integrable(log_density: sp.Expr, domains: Domains, region: Region) -> None:
+    for symbol, domain in domains.items():
+        if isinstance(domain, sp.FiniteSet):
+            continue
+        ends = [
+            (end, side)
+            for end, side in zip(domain, (1, -1), strict=False)
+            if end.is_infinite or isinstance(domain, Interval)
+        ]
+        for end, side in ends:
+            if point := divergence(log_density, symbol, end, side, region):
+                raise ModelError(
+                    say(
+                        "the density cannot be normalised: its mass is infinite as {} "
+                        "tends to {}, at {}",
+                        symbol,
+                        end,
+                        {z: float(x) for z, x in point.items() if z != symbol},
+                    )
+                )
