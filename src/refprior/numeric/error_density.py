@@ -12,6 +12,7 @@ from .quadrature import integrate
 # Irregular, because a kink at a cut of the search would go unseen.
 SCORES = np.array([-2.13, -0.71, 0.037, 0.64, 2.09])
 FAR = 10.0 ** np.array([3, 4, 6, 8, 12, 16, 24, 32])
+HORIZON = 1e150  # where z² is about to overflow
 
 
 class ErrorDensity:
@@ -26,11 +27,17 @@ class ErrorDensity:
         self.ends = support[np.isfinite(support)]
         marks = quantiles(errors, SCORES).ravel()
         self.centre, self.width = marks[2], marks[3] - marks[1]
+        # Some of SciPy's formulas come back to life far beyond where they underflow.
+        self.far = np.outer([-1, 1], FAR) * (abs(self.centre) + self.width)
+        alive = np.isfinite(errors.logpdf(self.far))
+        self.horizon = np.where(alive, HORIZON, np.abs(self.far)).min(axis=1)
         self.kinks = self.find_kinks(marks)
 
     def log(self, z: Floats) -> Floats:
         """log f(z). Far out in a tail, SciPy may give NaN where it means −∞."""
-        return np.fmax(self.distribution.logpdf(z), -np.inf)
+        logs = np.fmax(self.distribution.logpdf(z), -np.inf)
+        logs[(z < -self.horizon[0]) | (z > self.horizon[1])] = -np.inf
+        return logs
 
     def find_kinks(self, marks: Floats) -> Floats:
         """The inner points where f is not smooth: where quadrature of f closes in."""
@@ -42,9 +49,9 @@ class ErrorDensity:
             self.width,
             rtol=1e-13,
         )
-        if not abs(whole.log_value[0]) < 1e-3 and whole.within(1e-3):
+        if not abs(whole.log_value[0]) < 0.05:
             raise AccuracyError(
-                f"the density of errors integrates to {np.exp(whole.log_value[0]):.4g}"
+                "quadrature does not find a total of 1 under errors.pdf"
             )
         panels = whole.panels
         widths = panels["far"] - panels["near"]
@@ -68,9 +75,8 @@ class ErrorDensity:
         return round(float(place), 12 - int(np.log10(self.width)))
 
     def tail_index(self, side: int) -> float:
-        """α, if f falls off as |z|^(−α−1) on this side. A light tail has a huge α."""
-        z = side * FAR * (abs(self.centre) + self.width)
-        slopes = -np.diff(self.log(z)) / np.diff(np.log(FAR))
+        """α, if f falls off as |z|^(−α−1) on side 0 (left) or 1. Light tails: huge."""
+        slopes = -np.diff(self.log(self.far[side])) / np.diff(np.log(FAR))
         slopes = slopes[np.isfinite(slopes)]
         return round(float(slopes[-1]), 9) - 1 if slopes.size else np.inf
 

@@ -12,6 +12,7 @@ from .inputs import Floats
 
 FALL = 24  # the posterior is followed until its logarithm is this far below that at θ
 NEGLIGIBLE = 1e-13  # values of t with less weight than this are left out
+PROBES = (3e-8, 7e-8, 1e-7)  # steps that show rounding, as shares of the range
 ROWS = 2**13  # values of t treated at a time, to bound memory
 
 
@@ -51,7 +52,10 @@ class Statistic:
 def expected_log_posterior(
     model: Statistic, theta: Floats, sizes: Any, fineness: float
 ) -> Floats:
-    """A row for each k and a column for each θ, with NaN where quadrature fails."""
+    """The expectation and the rounding error in it, as an array of shape (k, 2, θ).
+
+    Both are NaN where quadrature fails.
+    """
     thetas, ks = (grid.ravel() for grid in np.meshgrid(theta, sizes))
     case, weight = np.arange(thetas.size), np.ones(thetas.size)
     t: list[Floats] = []
@@ -70,15 +74,16 @@ def expected_log_posterior(
         case, weight = case[row], (weight * shares)[node, row]
 
     columns = [thetas[case], ks[case], *t]
-    logs = np.empty(case.size)
+    results = np.empty((2, case.size))
     for start in range(0, case.size, ROWS):
         rows = slice(start, start + ROWS)
-        logs[rows] = log_posterior(model, fineness, *(x[rows] for x in columns))
+        results[:, rows] = log_posterior(model, fineness, *(x[rows] for x in columns))
     # Rounding can put the outermost values of t outside their support.
-    kept = np.isfinite(logs)
+    kept = np.isfinite(results[0])
     total = np.bincount(case[kept], weight[kept], thetas.size)
-    means = np.bincount(case[kept], (weight * logs)[kept], thetas.size) / total
-    return np.where(np.abs(total - 1) < 1e-7, means, np.nan).reshape(-1, theta.size)
+    sums = [np.bincount(case[kept], (weight * x)[kept], thetas.size) for x in results]
+    means = np.where(np.abs(total - 1) < 1e-7, sums / total, np.nan)
+    return means.reshape(2, -1, theta.size).swapaxes(0, 1)
 
 
 def sampling_rule(law: Any, fineness: float) -> tuple[Floats, Floats]:
@@ -98,14 +103,19 @@ def sampling_rule(law: Any, fineness: float) -> tuple[Floats, Floats]:
 
 def log_posterior(
     model: Statistic, fineness: float, theta: Floats, *data: Floats
-) -> Floats:
-    """log p(θ | t) under a flat prior. The data are k and the components of t."""
+) -> tuple[Floats, Floats]:
+    """log p(θ | t) under a flat prior, and its rounding error. The data are k and t."""
     at_theta = model.log_likelihood(theta, *data)
     low, high = posterior_range(model, at_theta - FALL, theta, *data)
     nodes, weights = special.roots_legendre(round(32 * fineness))
     grid = low + (high - low) * (nodes[:, None] + 1) / 2
-    ratios = np.exp(model.log_likelihood(grid, *data) - at_theta)
-    return -np.log(weights @ ratios * (high - low) / 2)
+    # Over so short a step, a second difference is nothing but rounding.
+    steps = np.outer(PROBES, high - low)
+    points = np.concatenate([theta - steps, theta + steps, grid])
+    logs = model.log_likelihood(points, *data) - at_theta
+    before, after, logs = np.split(logs, [len(steps), 2 * len(steps)])
+    noise = np.nan_to_num(np.abs(before + after).max(axis=0) / 2, posinf=0)
+    return -np.log(weights @ np.exp(logs) * (high - low) / 2), noise
 
 
 def posterior_range(

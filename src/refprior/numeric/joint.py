@@ -50,8 +50,8 @@ class Joint:
 
     def sigma_layout(self) -> tuple[float, float, Floats, float]:
         """The same for σ."""
-        typical = max(self.spread / self.errors.width, self.least_sigma)
-        return self.least_sigma, np.inf, np.array([typical]), typical
+        sizes = np.array([self.spread, np.ptp(self.sample)]) / self.errors.width
+        return self.least_sigma, np.inf, sizes, sizes[0]
 
     def over_sigma(self, cut: Floats, step: Floats) -> Integrals:
         """Integrate over log σ, at each μ = cut + step."""
@@ -108,7 +108,7 @@ class Joint:
         sigma = np.exp(self.over_sigma(np.array([mu]), np.zeros(1)).quantile(0.5))
         z = (self.sample[[0, -1]] - mu) / sigma
         beyond = np.clip(
-            2 * z - errors.centre, (z + errors.low) / 2, (z + errors.high) / 2
+            1.5 * z - errors.centre / 2, (z + errors.low) / 2, (z + errors.high) / 2
         )
         if ((errors.log(z) < -200) & (errors.log(beyond) == -np.inf)).any():
             raise AccuracyError(

@@ -116,21 +116,22 @@ def reference_limit(
         powers = range(top - RUNGS + 1, top + 1)
         missing = [power for power in powers if power not in known]
         known.update(zip(missing, logs_at(missing), strict=True))
-        if (np.abs(known[top] - known[top - 1]) < 1e-3).any():
+        ladder, noise = np.stack([known[power] for power in powers], axis=1)
+        if (np.abs(ladder[-1] - ladder[-2]) < 1e-3).any():
             raise ValueError(
                 "the posterior does not sharpen as k grows: use k in statistic"
             )
-        ladder = np.array([known[power] for power in powers])
-        error = truncation = spread(extrapolate(ladder) - extrapolate(ladder[1:]))
+        truncation = spread(extrapolate(ladder) - extrapolate(ladder[1:]))
+        error = floor = truncation + GAIN * float(noise[-1].max())
         # The quadrature errs alike at every k, so it is tested at the largest alone.
         coarse = ladder[-1]
-        for fineness, finer in pairwise(FINENESS if truncation <= rtol else ()):
-            (fine,) = logs_at([top], finer)
-            error, coarse = truncation + GAIN * spread(fine - coarse), fine
+        for fineness, finer in pairwise(FINENESS if floor <= rtol else ()):
+            fine = logs_at([top], finer)[0, 0]
+            error, coarse = floor + 2 * spread(fine - coarse), fine
             if error <= rtol:
-                limit = extrapolate(
-                    logs_at(powers, fineness) if fineness > 1 else ladder
-                )
+                if fineness > 1:
+                    ladder = logs_at(powers, fineness)[:, 0]
+                limit = extrapolate(ladder)
                 return Limit(points.copy(), np.exp(limit - limit[0]), error, 2**top)
         best = np.fmin(best, error)
     raise AccuracyError(

@@ -150,7 +150,7 @@ class Table:
         if not error <= ACCURACY:
             raise AccuracyError(
                 f"quadrature reached an error of {error:.0e}, not {ACCURACY:g}: the "
-                "posterior is nearly improper, or the logpdf of errors is too rough"
+                "posterior is nearly improper, or errors.logpdf is rough or underflows"
             )
         return whole
 

@@ -116,10 +116,12 @@ def moments(samples: Floats) -> tuple[Floats, Floats]:
     return offset, squares
 
 
-def difference(law: Law, larger: Any, smaller: Any, low: Floats, width: Floats) -> Any:
-    """larger − smaller, or the integral of the density where those nearly cancel."""
+def difference(
+    law: Law, larger: Any, smaller: Any, low: Floats, width: Floats, flat: Any = False
+) -> Any:
+    """larger − smaller, or the integral of the density where that is nearly flat."""
     mass = np.array(larger - smaller)
-    narrow = (mass <= NARROW * larger) & np.isfinite(width)
+    narrow = flat | ((mass <= NARROW * larger) & np.isfinite(width))
     half = width[narrow] / 2
     nodes = low[narrow][:, None] + half[:, None] * (NODES + 1)
     mass[narrow] = law.pdf(nodes) @ WEIGHTS * half
@@ -165,7 +167,8 @@ class Student:
         in_tail = ~straddles & (near_out < far_in)
         larger = np.where(in_tail, near_out, far_in)
         smaller = np.where(in_tail, far_out, np.where(straddles, -near_in, near_in))
-        return difference(self, larger / 2, smaller / 2, low, width)
+        flat = width * (self.nu + 1) < NARROW
+        return difference(self, larger / 2, smaller / 2, low, width, flat)
 
     def interval(self, level: float) -> tuple[float, float]:
         # u²/(1 + u²) and 1/(1 + u²), each found without subtracting from 1.
@@ -211,5 +214,8 @@ class InverseChi:
     @np.errstate(divide="ignore")
     def interval(self, level: float) -> tuple[float, float]:
         a, tail = self.nu / 2, (1 - level) / 2
-        low, high = special.gammainccinv(a, tail), special.gammaincinv(a, tail)
-        return 1 / np.sqrt(2 * low), 1 / np.sqrt(2 * high)
+        halves = np.array([special.gammainccinv(a, tail), special.gammaincinv(a, tail)])
+        # Past HUGE the tail is an exact power.
+        powers = (np.array([1 - tail, tail]) * special.gamma(a + 1)) ** (-0.5 / a)
+        low, high = np.where(halves > HUGE**-2, halves**-0.5, powers) / np.sqrt(2)
+        return low, high

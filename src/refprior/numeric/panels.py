@@ -16,7 +16,8 @@ from .inputs import Floats
 
 Panels = NDArray[np.void]
 
-RULE = Rule(17, nudge=1e-10)
+NUDGE = 1e-10  # keeps the outer nodes off the cuts, where the integrand may jump
+RULE = Rule(17, NUDGE)
 SHARES = (RULE.nodes + 1) / 2
 HALVES = RULE.to_values((RULE.nodes - 1) / 2), RULE.to_values((RULE.nodes + 1) / 2)
 PANEL = np.dtype(
@@ -30,6 +31,7 @@ PANEL = np.dtype(
         ("shrink", float),  # by how much to close in on 0 or ∞ at the next split
         ("logs", float, RULE.nodes.shape),  # log of integrand × Jacobian at the nodes
         ("smooth", bool),  # whether a polynomial fits those logarithms
+        ("blind", bool),  # whether its nodes could miss detail beside a cut
         ("mass", float),  # log of the integral
         ("error", float),  # log of the error that splitting can reduce
         ("doubt", float),  # log of the error that the integrand brought with it

@@ -16,7 +16,7 @@ def check_propriety(sample: Floats, errors: ErrorDensity, lam: float) -> Floats:
     # With μ at one value and σ → 0, its ties each give a factor 1/σ and the other
     # observations σ^α, so the mass below σ goes as σ^exponent.
     exponent = 1 - ties - lam
-    for side, others in (-1, ties.cumsum() - ties), (1, n - ties.cumsum()):
+    for side, others in enumerate([ties.cumsum() - ties, n - ties.cumsum()]):
         exponent = exponent + np.where(others > 0, others * errors.tail_index(side), 0)
     if exponent.min() < 1e-8:
         worst = ties[exponent.argmin()]

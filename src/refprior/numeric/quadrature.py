@@ -15,7 +15,7 @@ from scipy import optimize
 
 from . import panels as pn
 from .inputs import Floats
-from .panels import PANEL, RULE, SHARES, Panels
+from .panels import NUDGE, PANEL, RULE, SHARES, Panels
 
 # (row, cut, step) -> the log of the integrand at cut + step, and the log of its error.
 Integrand = Callable[[Any, Floats, Floats], tuple[Floats, Any]]
@@ -23,6 +23,7 @@ Integrand = Callable[[Any, Floats, Floats], tuple[Floats, Any]]
 ROUNDS = 60
 SPARE_PANELS = 300  # allowed to an integral, beyond a few for each cut
 FIRST_SPANS = 8
+UNKNOWN = 1e300  # the log of an error that has no bound
 DWARFED = 100  # an integral whose log is this far below the largest needs only 1%
 SMOOTH = 1e-10  # logarithms that a polynomial fits this well are interpolated
 POWER_LAW = np.stack([np.ones(len(SHARES)), np.log(SHARES)])
@@ -37,10 +38,6 @@ class Integrals:
     log_error: Floats
     panels: Panels
     origins: Floats  # where each panel's cut lies
-
-    def within(self, rtol: float) -> Any:
-        """Which integrals have at most this relative error."""
-        return self.log_error <= self.log_value + np.log(rtol)
 
     def series(self) -> Floats:
         """Each panel's running integral, as a share of the whole. For one row only."""
@@ -85,28 +82,30 @@ def integrate(
     far it extends beyond them. The caller must look at the errors that come back.
     """
     count = len(cuts)
+    low, high, reach = (np.broadcast_to(x, count) for x in (low, high, reach))
     rows, cuts, fresh = first_panels(low, high, cuts, reach)
-    # What looks like a power of the distance may be two cuts seen from afar.
+    # The smallest scale on which the integrand may have detail beside each cut.
     gaps = np.where(np.diff(rows) == 0, np.diff(cuts), np.inf)
     room = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
+    room = np.minimum(room, reach[rows])
     allowed = SPARE_PANELS + 8 * np.bincount(rows, minlength=count)
     panels = inherited = fresh[:0]
     for _ in range(ROUNDS):
         evaluate(fresh, integrand, rows, cuts)
         fresh = np.concatenate([fresh, inherited], dtype=PANEL)
-        assess(fresh)
+        assess(fresh, room)
         extrapolate(fresh, room)
         panels = judged = np.concatenate([panels, fresh], dtype=PANEL)
         row = rows[panels["cut"]]
-        value, error, doubt = (
-            log_sums(panels[field], row, count) for field in ("mass", "error", "doubt")
-        )
-        wanted = np.where(value < value.max() - DWARFED, 1e-2, rtol)
+        value, doubt = (log_sums(panels[x], row, count) for x in ("mass", "doubt"))
+        dwarfed = value < value.max() - DWARFED
+        errors = np.where(panels["blind"] & ~dwarfed[row], UNKNOWN, panels["error"])
+        error, wanted = log_sums(errors, row, count), np.where(dwarfed, 1e-2, rtol)
         # A huge logarithm has few digits after the point.
         attainable = np.log(wanted + 4e-15 * np.abs(np.nan_to_num(value))) + value
         goal, used = np.maximum(attainable, doubt), np.bincount(row, minlength=count)
         unfinished = (error > goal) & (used < allowed)
-        failing = unfinished[row] & (panels["error"] > (goal - np.log(used))[row])
+        failing = unfinished[row] & (errors > (goal - np.log(used))[row])
         if not failing.any():
             break
         inherited = pn.halve(panels[failing & panels["smooth"]])
@@ -119,7 +118,6 @@ def first_panels(
     low: Any, high: Any, cuts: Floats, reach: Any
 ) -> tuple[Any, Floats, Panels]:
     """The row and place of each distinct cut, and panels that cover each range."""
-    low, high, reach = (np.broadcast_to(x, len(cuts)) for x in (low, high, reach))
     cuts = np.column_stack([low, np.sort(cuts).clip(low[:, None], high[:, None]), high])
     distinct = np.isfinite(cuts) & (low < high)[:, None]
     distinct[:, 1:] &= cuts[:, 1:] > cuts[:, :-1]
@@ -130,10 +128,13 @@ def first_panels(
     (chosen,) = np.nonzero(first | last | (np.diff(columns // stride, append=0) > 0))
     cuts = cuts[distinct]
     parts = [pn.spans(cuts, chosen[~last[chosen]], chosen[~first[chosen]])]
+    reach = np.maximum(
+        reach[rows], np.repeat(cuts[last] - cuts[first], np.bincount(rows)[rows[first]])
+    )
     for sign, outermost, end in (-1, first, low), (1, last, high):
         (cut,) = np.nonzero(outermost & np.isinf(end[rows]))
-        parts.append(pn.new_panels(cut, cut, sign, 0, reach[rows[cut]], 1))
-        parts.append(pn.new_panels(cut, cut, sign, reach[rows[cut]], np.inf, -1))
+        parts.append(pn.new_panels(cut, cut, sign, 0, reach[cut], 1))
+        parts.append(pn.new_panels(cut, cut, sign, reach[cut], np.inf, -1))
     return rows, cuts, np.concatenate(parts, dtype=PANEL)
 
 
@@ -155,7 +156,7 @@ def evaluate(panels: Panels, integrand: Integrand, rows: Any, cuts: Floats) -> N
     panels["doubt"] = (doubts + np.log(RULE.weights)[:, None]).max(axis=0) + np.log(8)
 
 
-def assess(panels: Panels) -> None:
+def assess(panels: Panels, room: Floats) -> None:
     """Fill in each panel's integral and error."""
     logs = panels["logs"]
     top = np.nan_to_num(logs.max(axis=1))
@@ -168,6 +169,11 @@ def assess(panels: Panels) -> None:
     towers = (middle >= before) & (middle >= after) & (rise > 3) & (rise < np.inf)
     hidden = np.where(towers, middle + rise, -np.inf).max(axis=1)
     panels["error"] = np.maximum(np.log(RULE.roughness(values)) + top, hidden)
+    # Detail far finer than a panel could lie between its cut and its first node.
+    finest = np.minimum(room[panels["cut"]], room[panels["end"]])
+    blind = (panels["near"] == 0) & (panels["far"] > finest / NUDGE / 100)
+    panels["blind"] = blind
+    panels["smooth"] &= ~blind
 
 
 def extrapolate(panels: Panels, room: Floats) -> None:
