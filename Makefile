@@ -25,7 +25,9 @@ pdf: $(INSTALLED)
 		echo "The PDF needs XeLaTeX and latexmk. On Debian, install texlive-xetex latexmk"; \
 		echo "texlive-fonts-recommended fonts-freefont-otf fonts-dejavu-core."; \
 		exit 1; }
-	LATEXMKOPTS="-silent -g" $(BIN)/jupyter-book build . --all --builder pdflatex
+	rm -rf _build/latex
+	LATEXMKOPTS=-silent $(BIN)/jupyter-book build . --all --builder pdflatex \
+		|| { grep -s -A4 '^!' _build/latex/*.log; exit 1; }
 	@! grep -A1 '^Overfull' _build/latex/*.log || { echo "That does not fit its page."; exit 1; }
 	@ls _build/latex/*.pdf
 

@@ -46,6 +46,8 @@ sphinx:
     add_module_names: false
     autodoc_member_order: bysource
     autodoc_typehints: none
+    default_role: py:obj
+    napoleon_use_ivar: true
     napoleon_use_rtype: false
     toc_object_entries_show_parents: hide
     copybutton_prompt_text: '>>> |\.\.\. '
@@ -78,12 +80,14 @@ sphinx:
 
     latex_additional_files: [tools/website/print.sty]
     latex_domain_indices: false
+    latex_show_pagerefs: true
     latex_table_style: [booktabs]
     latex_use_xindy: false
     latex_elements:
       papersize: a4paper
       pointsize: 11pt
       extraclassoptions: openany,oneside
+      releasename: Version
       babel: \usepackage[british]{babel}
       fncychap: ""
       fontenc: ""

@@ -1,4 +1,4 @@
-"""Fold code away, and join each figure to its caption."""
+"""Present the cells: fold code, caption figures and enlarge formulas in tables."""
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -62,7 +62,20 @@ class CaptionFigures(SphinxPostTransform):
             paragraph.replace_self(figure)
 
 
+class EnlargeTableFormulas(SphinxPostTransform):
+    """A formula with a table's cell to itself has room for full-size fractions."""
+
+    default_priority = 180
+
+    def run(self) -> None:
+        for entry in self.document.findall(nodes.entry):
+            formula = entry.next_node(nodes.math)
+            if formula is not None and len(formula.parent) == 1:
+                formula[:] = [nodes.Text(rf"\displaystyle {formula.astext()}")]
+
+
 def setup(app: Sphinx) -> None:
     app.add_node(Fold, html=(_open_fold, _close_fold))
     app.add_post_transform(FoldCells)
     app.add_post_transform(CaptionFigures)
+    app.add_post_transform(EnlargeTableFormulas)

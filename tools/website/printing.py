@@ -11,7 +11,7 @@ from sphinx.util.texescape import escape
 LINE = 92  # about as many characters of a table as fit across the page
 GAP = 3  # and between two of its columns
 UNBROKEN_ROWS = 14
-TAG = re.compile(r"\\tag\*?\{.*?\}")
+TAG = re.compile(r"\\tag\{(.*?)\}")
 
 
 def _latex(text: str) -> nodes.raw:
@@ -48,8 +48,8 @@ class FitFormulas(ForPrint):
     def run(self) -> None:
         for formula in list(self.document.findall(nodes.math_block)):
             text = formula.astext().strip()
-            body, tags = TAG.sub("", text), "".join(TAG.findall(text))
-            display = rf"\[\fitformula{{{body}}}{tags}\]"
+            tags = "".join(f"({tag})" for tag in TAG.findall(text))
+            display = rf"\fitformula{{{TAG.sub('', text)}}}{{{tags}}}"
             formula.replace_self(
                 nodes.math_block("", display, nowrap=True, number=None)
             )
@@ -60,7 +60,9 @@ def _piece_lengths(cell: nodes.entry) -> list[int]:
     lengths = []
     for text in cell.findall(nodes.Text):
         if isinstance(text.parent, nodes.math):
-            symbols = re.sub(r"\\(left|right|frac|[,;! ])|[{}^_ ]", "", text)
+            symbols = re.sub(
+                r"\\(left|right|frac|displaystyle|[,;! ])|[{}^_ ]", "", text
+            )
             lengths.append(len(re.sub(r"\\[a-zA-Z]+|[-+=]", "xx", symbols)))
         else:
             lengths += [len(word) + 1 for word in text.split()]
@@ -76,6 +78,8 @@ class FitTables(ForPrint):
     def run(self) -> None:
         for table in list(self.document.findall(nodes.table)):
             rows = [list(map(_piece_lengths, row)) for row in table.findall(nodes.row)]
+            for formula in list(table.findall(nodes.math)):
+                formula.replace_self(_latex(rf"\fitincell{{{formula.astext()}}}"))
             columns = list(zip(*rows, strict=True))
             most = [max(map(sum, column)) + GAP for column in columns]
             if sum(most) <= LINE and len(rows) <= UNBROKEN_ROWS:
@@ -89,8 +93,6 @@ class FitTables(ForPrint):
             table.parent.insert(
                 table.parent.index(table), addnodes.tabular_col_spec(spec=spec)
             )
-            for formula in list(table.findall(nodes.math)):
-                formula.replace_self(_latex(rf"\fitincell{{{formula.astext()}}}"))
 
 
 def setup(app: Sphinx) -> None:
