@@ -100,8 +100,8 @@ def _drawing(frames: dict[str, Figure], start: int, alt: str) -> str:
 
 def _svg(figure: Figure) -> Element:
     """The figure on a clear ground, without the namespaces that HTML does not need."""
-    for part in (figure, *figure.axes):
-        part.patch.set_visible(False)
+    for ground in (figure.patch, *(ax.patch for ax in figure.axes)):
+        ground.set_visible(False)
     figure.set_layout_engine("none")
     text = io.StringIO()
     with mpl.rc_context({"svg.fonttype": "path"}):
