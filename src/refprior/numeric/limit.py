@@ -13,7 +13,7 @@ from .expected_log_posterior import Statistic, expected_log_posterior
 from .inputs import Floats, as_floats, as_number, require_finite
 
 RUNGS = 5  # one extrapolation uses k, 2k, 4k, 8k and 16k
-GAIN = 5  # about how much it magnifies rounding error
+GAIN = 8  # the most that it magnifies rounding error
 # The largest k is 2 to one of these powers. Too small a k leaves the limit far off
 # and too large a k loses digits in SciPy's densities, so start in between.
 TOPS = sorted(range(6, 25), key=lambda top: abs(top - 13.25))
@@ -121,7 +121,10 @@ def reference_limit(
             raise ValueError(
                 "the posterior does not sharpen as k grows: use k in statistic"
             )
-        truncation = spread(extrapolate(ladder) - extrapolate(ladder[1:]))
+        # What the last order of extrapolation changed can be small by luck, so a
+        # share of what the order before it changed is counted too.
+        last, before = np.diff([extrapolate(ladder[i:]) for i in range(3)], axis=0)
+        truncation = 3 * spread(last) + spread(before) / 4
         error = floor = truncation + GAIN * float(noise[-1].max())
         # The quadrature errs alike at every k, so it is tested at the largest alone.
         coarse = ladder[-1]
