@@ -7,6 +7,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - pip
+  - coverage>=7.10
   - hypothesis>=6.130
   - ipykernel>=6.29
   - jupyter-book>=1.0.4,<2
@@ -28,6 +29,7 @@ dependencies:
   - tqdm>=4.66
   - pip:
       - axe-playwright-python>=0.1.8
+      - cosmic-ray>=8.9
       - import-linter>=2.3
       - playwright>=1.50
       - sphinx-mathjax-offline>=0.0.2
