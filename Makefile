@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Written last, so that an interrupted set-up starts again.
 INSTALLED := .venv/installed
 
-.PHONY: book test site-test pdf lab refresh reruns lock
+.PHONY: book test site-test pdf lab refresh reruns mutants lock
 
 book: $(INSTALLED)
 	$(BIN)/jupyter-book build . --all
@@ -41,6 +41,10 @@ refresh: $(INSTALLED)
 # Reruns the last commit under other settings, Pythons and installers.
 reruns: $(INSTALLED)
 	$(BIN)/pytest tests/reruns
+
+# `make mutants ARGS="numeric --seed 1"` tries one part; `ARGS=--help` lists the options.
+mutants: $(INSTALLED)
+	PYTHONPATH=tools $(BIN)/python -m mutation $(ARGS)
 
 lock: $(INSTALLED)
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --prerelease disallow \
