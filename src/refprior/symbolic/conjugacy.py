@@ -205,7 +205,7 @@ def _in_one_basis(pair: Pair, before: Terms, added: Terms) -> tuple[Terms, Terms
 def _matching_support(pair: Pair) -> list[tuple[sp.Expr, sp.Expr]]:
     """Each moving end of θ's support, before and after the sample."""
     prior, matches = pair.prior, []
-    after = {z: list(domain) for z, domain in prior.support.items()}
+    after: dict = {z: list(domain) for z, domain in prior.support.items()}
     for x, upper, z, side, bound in bounds_from_data(
         pair.data, prior.theta, pair.region
     ):

@@ -83,7 +83,7 @@ class Derivation:
         It is zero outside the domain. ``constants`` maps known constants to numbers.
         """
         formula = sp.Tuple(self._required, defining(*self.domain.values()))
-        known = propriety.known_values(constants, formula)
+        known = propriety.known_values(constants, self._required, dict(self.domain))
         if unknown := formula.free_symbols - known.keys() - self.domain.keys():
             raise ValueError(
                 f"constants= must give a value for {min(map(str, unknown))}"
@@ -130,11 +130,8 @@ class Derivation:
 
         ``data`` lists independent observations: numbers, or rows if each has parts.
         """
-        model = self._required, dict(self.domain), likelihood, data
-        return within(
-            timeout,
-            lambda: propriety.is_proper(*propriety.posterior(*model), constants),
-        )
+        model = self._required, dict(self.domain), likelihood, data, constants
+        return within(timeout, lambda: propriety.posterior_is_proper(*model))
 
     @property
     def _required(self) -> sp.Expr:

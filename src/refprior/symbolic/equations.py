@@ -71,7 +71,7 @@ def roots(equation: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
         else:
             try:
                 found += sp.solve(base, unknown, check=False, simplify=False)
-            except NotImplementedError:
+            except (NotImplementedError, TypeError, ValueError):
                 continue
     return sorted(found, key=sp.default_sort_key)
 

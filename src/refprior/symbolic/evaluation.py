@@ -79,6 +79,8 @@ def value(expr: sp.Basic, point: Point, digits: int = DIGITS) -> Any:
     if expr.is_Rational:
         return mp.mpf(expr.p) / expr.q
     if expr not in compiled:
+        if expr.has(sp.zoo, sp.nan):
+            return mp.nan
         compiled[expr] = _compile(
             expr, _PrecisePrinter, [_arithmetic.names], mp.convert
         )
@@ -129,6 +131,8 @@ def vectorised(expr: sp.Expr) -> Callable[[Point], np.ndarray]:
 
     NumPy lacks the special functions and SciPy is slow to import, so mpmath has those.
     """
+    # NumPy cannot take the logarithm of a very long integer.
+    expr = expr.xreplace({f: f.evalf(17) for f in expr.atoms(sp.log) if f.is_number})
     if expr.is_Number:
         return lambda _: np.array(float(expr))
     names = {type(f).__name__ for f in expr.atoms(sp.Function) if _is_special(f)}

@@ -63,7 +63,7 @@ def haar(
 
 
 def _apply(law: Callable, g: tuple, h: tuple) -> list[sp.Expr]:
-    """The caller's law on two elements, which may be bare if they have one coordinate."""
+    """The caller's law on two elements, each a tuple or else a bare symbol."""
     problem: Any = None
     for arguments in [(g, h), g + h] if len(g) == 1 else [(g, h)]:
         try:
@@ -118,7 +118,7 @@ class _Group:
 
     def density(self, steps: Steps) -> sp.Expr:
         region, rng = self.region, random.Random(0)
-        trials = [
+        trials: list[Any] = [
             (point, *(self._draw(point, rng) for _ in range(3)))
             for point in region.points
         ]
@@ -167,7 +167,7 @@ class _Group:
             element = [tidy(solution[u], region) for u in unknowns.values()]
             if any(region.variation(e, self.g) for e in element):
                 continue
-            element = [region.without(e, self.g) for e in element]
+            element = [sp.simplify(e) if e.has(*self.g) else e for e in element]
             swapped = dict(zip(self.g + self.h, element + self.g, strict=True))
             point = region.points[0]
             if self.contains([value(e, point) for e in element], point) and all(
@@ -180,7 +180,7 @@ class _Group:
         raise UndecidedError("the identity element could not be solved for")
 
     def _is_invariant(self, density: sp.Expr, point: Point, g: list, h: list) -> bool:
-        """Whether moving a small box at h by g keeps its mass, by finite differences."""
+        """Whether a small box at h keeps its mass when g moves it."""
         gh = self.times(g, h, point)
         step = value(sp.Rational(1, 10**18), {})
         rows = [

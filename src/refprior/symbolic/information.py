@@ -1,6 +1,5 @@
 """The Fisher information matrix, derived exactly and then checked by quadrature."""
 
-from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -9,7 +8,7 @@ import sympy as sp
 from .equations import solutions
 from .evaluation import Point, value
 from .integrals import averages
-from .kernels import KINKED, combine, factored, separate, tidy
+from .kernels import combine, factored, separate, tidy
 from .models import Likelihood, sampling_of
 from .quadrature import Quadrature, outcomes
 from .regions import is_table
@@ -57,8 +56,11 @@ def information(model: Sampling) -> sp.ImmutableMatrix:
                     end,
                 )
     pairs = list(combinations_with_replacement(model.theta, 2))
-    entries = next(_entries(model, pairs))
-    forms = {entry: tidy(entry, model.region) for entry in set(entries)}
+    entries = _entries(model, pairs)
+    forms = {
+        e: tidy(e.evalf(9) if e.has(sp.Float) else e, model.region)
+        for e in set(entries)
+    }
     found = {frozenset(p): forms[e] for p, e in zip(pairs, entries, strict=True)}
     matrix = sp.ImmutableMatrix(
         [[found[frozenset((y, z))] for y in model.theta] for z in model.theta]
@@ -67,14 +69,13 @@ def information(model: Sampling) -> sp.ImmutableMatrix:
     return matrix
 
 
-def _entries(model: Sampling, pairs: Pairs) -> Iterator[list[sp.Expr]]:
-    """The entries, by each route that applies. The cheapest comes first."""
-    table = is_table(model.data)
-    if table and len(model.theta) > 1:
-        yield _from_table(model, pairs)
-    if entries := _from_mean_score(model, pairs):
-        yield entries
-    yield _from_table(model, pairs) if table else _from_integrals(model, pairs)
+def _entries(model: Sampling, pairs: Pairs) -> list[sp.Expr]:
+    """The entries, by the cheapest route that applies."""
+    if not is_table(model.data):
+        return _from_mean_score(model, pairs) or _from_integrals(model, pairs)
+    if len(model.theta) > 1:  # Solving for many means costs more than listing cells.
+        return _from_table(model, pairs)
+    return _from_mean_score(model, pairs) or _from_table(model, pairs)
 
 
 def _from_table(model: Sampling, pairs: Pairs) -> list[sp.Expr]:
@@ -112,10 +113,10 @@ def _from_mean_score(model: Sampling, pairs: Pairs) -> list[sp.Expr] | None:
 
 def _from_integrals(model: Sampling, pairs: Pairs) -> list[sp.Expr]:
     """Average over each part of the data in turn, from the last."""
-    weight = model.density.replace(sp.cosh, lambda z: sp.cosh(z).rewrite(sp.exp))
+    weight = model.density
     scores = {z: _score(weight, z) for z in model.theta}
     # The Hessian is the simpler, but a corner puts a delta function in it.
-    if weight.has(*KINKED):
+    if weight.has(sp.Abs, sp.sign, sp.Piecewise):
         entries = [scores[y] * scores[z] for y, z in pairs]
     else:
         entries = [-scores[y].diff(z) for y, z in pairs]

@@ -5,6 +5,7 @@ become a gamma or a beta integral when part of the density is made the variable,
 logarithm in the integrand is then a derivative of that integral.
 """
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -25,7 +26,7 @@ ALPHA, BETA = sp.Dummy("alpha"), sp.Dummy("beta")
 
 
 class Form(NamedTuple):
-    """∫ w^(α − 1) exp(β × term) dw from 0 to `end`, finite if its shapes are positive."""
+    """∫ w^(α − 1) exp(β × term) dw from 0 to `end`, finite for positive shapes."""
 
     end: sp.Expr
     term: sp.Expr
@@ -229,7 +230,7 @@ def _match(
 
 
 def _reduced(expr: sp.Expr) -> sp.Expr:
-    """Take whole numbers out of the arguments of gamma functions, so that they cancel."""
+    """Take whole numbers out of gamma functions' arguments, so that they cancel."""
 
     def reduce(f: sp.Expr) -> sp.Expr:
         *order, argument = f.args
@@ -275,7 +276,7 @@ def _pivotal(
         ):
             continue
         ends = Edge(x, low, 1).guess(candidate), Edge(x, high, -1).guess(candidate)
-        if not all(end.is_comparable for end in ends):
+        if ends[0] == ends[1] or not all(end.is_comparable for end in ends):
             continue
         domain = {z: Interval(*sorted(ends))}
         new = region.on(domain)
@@ -283,9 +284,9 @@ def _pivotal(
         scale, fixed = logarithm(density, new).as_independent(z, as_Add=True)
         if fixed.free_symbols != {z}:
             continue
-        block = Block(fixed, domain)
+        number = functools.partial(_number, z=z, block=Block(fixed, domain))
         restated = [_restate(factor, x, inverse, new) for factor in factors]
-        means = _linear(restated, z, lambda t, b=block: _number(t, z, b), new)
+        means = _linear(restated, z, number, new)
         if all(map(is_finite, means)):
             return Integral(exponential(scale, new), means, [])
     return None
@@ -301,7 +302,7 @@ def _number(term: sp.Expr, z: sp.Symbol, block: Block) -> sp.Expr:
     if np.isnan(mean):
         return sp.nan
     simple = sp.Rational(mean).limit_denominator(100)
-    return simple if abs(simple - mean) < 1e-10 else sp.Float(mean, 10)
+    return simple if abs(simple - mean) < 1e-10 else sp.Float(mean)
 
 
 def _by_sympy(

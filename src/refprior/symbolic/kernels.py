@@ -5,17 +5,20 @@ from itertools import combinations
 
 import sympy as sp
 
-from .evaluation import value
 from .regions import Region
 
 Terms = dict[sp.Expr, sp.Expr]
 
-KINKED = (sp.Abs, sp.sign, sp.Piecewise)
+
+def bits(expr: sp.Expr) -> int:
+    """The length of the longest whole number in an expression."""
+    numbers = expr.atoms(sp.Rational)
+    return max((max(abs(r.p), r.q).bit_length() for r in numbers), default=0)
 
 
 def factored(expr: sp.Expr) -> sp.Expr:
-    """Factorise over one denominator, leaving long sums in many symbols unsplit."""
-    if len(expr.free_symbols) <= 8:
+    """Factorise over one denominator, unless many symbols or digits make that slow."""
+    if len(expr.free_symbols) <= 8 and bits(expr) < 400:
         return sp.factor(expr)
     top, bottom = sp.fraction(sp.together(expr))
     return _opened(top) / _opened(bottom)
@@ -36,7 +39,20 @@ def tidy(expr: sp.Expr, region: Region) -> sp.Expr:
         elif power.is_Rational and not power.is_Integer and not base.is_Atom:
             factor = exponential(power * logarithm(base, region), region)
         factors.append(factor)
-    return sp.Mul(sign, *factors)
+    return sp.Mul(sign, *factors).replace(
+        lambda f: f.is_Mul and f.has(sp.exp) and f.has(sp.log),
+        lambda f: _one_exponential(f, region),
+    )
+
+
+def _one_exponential(product: sp.Expr, region: Region) -> sp.Expr:
+    """Gather a product's exponentials, which factorising has pulled apart."""
+    groups = sp.sift(
+        product.args,
+        lambda f: isinstance(f, sp.exp) or isinstance(f.as_base_exp()[0], sp.exp),
+    )
+    exponent = sp.Add(*(logarithm(f, region) for f in groups[True]))
+    return sp.Mul(*groups[False]) * exponential(exponent, region)
 
 
 def logarithm(expr: sp.Expr, region: Region) -> sp.Expr:
@@ -66,17 +82,18 @@ def logarithm(expr: sp.Expr, region: Region) -> sp.Expr:
 def resolve(expr: sp.Expr, region: Region) -> sp.Expr:
     """Drop each modulus, sign and case that goes the same way throughout a region."""
 
-    def settled(f: sp.Expr) -> sp.Expr:
-        if not isinstance(f, sp.Piecewise):
-            sign = region.sign(f.args[0])
-            return sign * (f.args[0] if isinstance(f, sp.Abs) else 1) if sign else f
-        cases = {
-            next((case for case, test in f.args if value(test, point) > 0), f)
-            for point in region.points
-        }
-        return cases.pop() if len(cases) == 1 else f
+    def settled(f: sp.Basic) -> sp.Basic:
+        if isinstance(f, sp.Rel):
+            sign = region.sign(f.lhs - f.rhs)
+            return f.func(sign, 0) if sign else f
+        sign = region.sign(f.args[0])
+        return (
+            f.func(sign) * (sign * f.args[0] if isinstance(f, sp.Abs) else 1)
+            if sign
+            else f
+        )
 
-    return expr.replace(lambda f: isinstance(f, KINKED), settled)
+    return expr.replace(lambda f: isinstance(f, sp.Abs | sp.sign | sp.Rel), settled)
 
 
 def separate(expr: sp.Expr, variables: Collection[sp.Symbol], region: Region) -> Terms:

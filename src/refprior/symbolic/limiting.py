@@ -38,8 +38,7 @@ def limiting_density(prior: Prior, edge: Edge, steps: Steps) -> sp.Expr:
                 list(fixed.values()),
                 witness,
             )
-        shape = region.without(shape, prior.centre)
-        density = kernel(logarithm(shape, region), prior.theta, region)
+        density = kernel(logarithm(sp.simplify(shape), region), prior.theta, region)
     if not region.equal(sp.log(density / density.xreplace(anchor)), log_limit):
         raise UndecidedError("the density {} failed its numerical check", density)
     return density

@@ -15,7 +15,7 @@ GAP = sp.Dummy("gap", positive=True)
 
 # The gap is 10 to the minus these. They quadruple, because some limits are approached
 # only as fast as 1 / log(s).
-CLOSENESS = (8, 32, 128)
+CLOSENESS = (16, 64, 256)
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,11 @@ class Edge:
             return sp.nan
         return sp.nan if found.has(sp.Limit, sp.AccumBounds) else found
 
-    def approach(self, expr: sp.Expr, point: Point, closeness: int) -> Any:
+    def approach(
+        self, expr: sp.Expr, point: Point, closeness: int, spare: int = 30
+    ) -> Any:
         """The value at a point, with s moved to within 10^-closeness of the edge."""
-        digits = 2 * closeness + 30
+        digits = 2 * closeness + spare
         gap = value(sp.Rational(1, 10**closeness), {}, digits)
         s = value(self.path, point | {GAP: gap}, digits)
         return value(expr, point | {self.s: s}, digits)
@@ -62,14 +64,16 @@ class Edge:
         """Whether an expression is seen to tend to the claimed finite limit."""
         verdicts = []
         for point in region.points:
-            target = value(claimed, point)
-            if _near(self.approach(expr, point, CLOSENESS[1]), target):
-                verdicts.append(True)
-                continue
-            values = [self.approach(expr, point, c) for c in CLOSENESS]
-            if all(map(finite, values)) or not finite(target):
-                errors = (v - target for v in values)
-                verdicts.append(_near(values[-1], target) or _vanishing(*errors))
+            target, errors = value(claimed, point), []
+            for closeness in CLOSENESS:
+                errors.append(self.approach(expr, point, closeness) - target)
+                if abs(errors[-1]) < 1e-12 * (1 + abs(target)):
+                    verdicts.append(True)
+                    break
+            else:
+                # A point is passed over only if the expression has no value there.
+                if all(map(finite, errors)) or not finite(target):
+                    verdicts.append(_vanishing(*errors))
         return len(verdicts) > 2 and all(verdicts)
 
     def runaway(self, expr: sp.Expr, point: Point) -> int:
@@ -101,14 +105,10 @@ def is_finite(expr: sp.Expr) -> bool:
     return not expr.has(sp.nan, sp.oo, -sp.oo, sp.zoo, sp.AccumBounds)
 
 
-def _near(number: Any, target: Any) -> bool:
-    return finite(target) and abs(number - target) < 1e-12 * (1 + abs(target))
-
-
 def _vanishing(first: Any, second: Any, third: Any) -> bool:
     """Whether errors shrink, and towards zero rather than to something small."""
     if not abs(third) < 0.6 * abs(second) < 0.6 * abs(first):
         return False
     # Aitken's extrapolation of the three.
     rest = third - (third - second) ** 2 / (third - 2 * second + first)
-    return abs(rest) < 0.5 * abs(third) or abs(third) < 1e-4 * abs(second)
+    return abs(rest) < 0.3 * abs(third) or abs(third) < 1e-4 * abs(second)

@@ -192,6 +192,11 @@ def _first_variation(
     return None
 
 
+def _without(expr: sp.Expr, idle: list[sp.Symbol]) -> sp.Expr:
+    """An expression rid of symbols on which it has been shown not to depend."""
+    return sp.simplify(expr) if expr.has(*idle) else expr
+
+
 def _forgetting(pair: Pair, update: Update) -> tuple[Edge, Centre]:
     """The value of s at which a₁ is free of a, and what a₁ then is."""
     centre, region, witnesses = list(pair.prior.centre), pair.region, []
@@ -200,7 +205,7 @@ def _forgetting(pair: Pair, update: Update) -> tuple[Edge, Centre]:
         if all(map(is_finite, limits)):
             witnesses.append((edge.at, _first_variation(pair, limits, centre)))
             if not witnesses[-1][1]:
-                free = [region.without(limit, centre) for limit in limits]
+                free = [_without(limit, centre) for limit in limits]
                 return edge, dict(zip(centre, free, strict=True))
     raise FailsError(
         "at no value of {} is the posterior centre free of {}{}",
@@ -224,7 +229,7 @@ def _averaged(pair: Pair, update: Update) -> Centre:
             )
         if region.equal(slope, sp.S.One):
             raise FailsError(
-                "the posterior centre is not a weighted average: its slope in {} is 1",
+                "the posterior centre is no weighted average: its slope in {} is 1",
                 a,
             )
         statistic[a] = tidy((update[a] - slope * a) / (1 - slope), region)
@@ -253,7 +258,7 @@ def _as_statistic(pair: Pair, statistic: Centre) -> Centre:
             "statistic: the statistic would be {}",
             witness,
         )
-    return {a: pair.region.without(t, parameters) for a, t in statistic.items()}
+    return {a: _without(t, parameters) for a, t in statistic.items()}
 
 
 def _weight(pair: Pair, update: Update, statistic: Centre) -> sp.Expr:
@@ -267,7 +272,7 @@ def _weight(pair: Pair, update: Update, statistic: Centre) -> sp.Expr:
             raise FailsError(
                 "the centres have different weights, {} and {}", weights[0], other
             )
-    return region.without(weights[0], pair.statistics)
+    return _without(weights[0], pair.statistics)
 
 
 def _balancing(pair: Pair, balance: sp.Expr) -> sp.Expr:

@@ -137,7 +137,8 @@ class Likelihood(_Model):
     --------
     >>> import sympy as sp
     >>> theta, x = sp.symbols("theta x")
-    >>> Likelihood(theta * (1 - theta)**x, theta={theta: (0, 1)}, data={x: sp.Naturals0})
+    >>> geometric = theta * (1 - theta) ** x
+    >>> Likelihood(geometric, theta={theta: (0, 1)}, data={x: sp.Naturals0})
     Likelihood(theta*(1 - theta)**x)
     """
 

@@ -11,7 +11,7 @@ from .evaluation import Point, value
 from .models import Family, Likelihood, prior_of, sampling_of
 from .printing import latex
 from .quadrature import outcomes
-from .regions import Region, draw, inside, is_table, rename
+from .regions import Region, draw, is_table, rename
 from .verdicts import ModelError
 
 
@@ -36,7 +36,7 @@ class Pair:
 
     def __init__(self, family: Family, likelihood: Likelihood) -> None:
         self.prior = prior = prior_of(family)
-        model = sampling_of(likelihood)
+        self.model = model = sampling_of(likelihood)
         model.require_parameters(prior.theta)
         names = {z.name: z for z in prior.symbols.outward}
         shared = {z: names.get(z.name, z) for z in model.symbols.outward}
@@ -44,10 +44,7 @@ class Pair:
             if ours in prior.parameters or (z in model.data and z.name in names):
                 raise ModelError(f"{z} has different roles in family and likelihood")
         self.density = model.density.xreplace(shared)
-        self.data, self.allowed = (
-            rename(model.data, shared),
-            rename(model.theta, shared),
-        )
+        self.data = rename(model.data, shared)
         self.outward = model.symbols.outward | prior.symbols.outward
         self.constants = {*prior.symbols.constants}
         self.constants |= {shared[c] for c in model.symbols.constants}
@@ -68,8 +65,7 @@ class Pair:
         region = Region.spanning(
             self.prior.region.domains, self.constants, self.prior.kernel
         )
-        if not all(inside(self.allowed, point) for point in region.points):
-            raise ModelError("the family has mass outside the likelihood's domain of θ")
+        self.model.require_cover(region)
         self.region, self.samples = region.on(self.data), []
         # Every value of a short table occurs, so that no mean is extreme.
         table = outcomes(self.data)[:50] if is_table(self.data) else []

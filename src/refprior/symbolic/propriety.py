@@ -24,25 +24,24 @@ from .verdicts import ModelError, UndecidedError
 TRIALS = (sp.Rational(1, 100), sp.Rational(7, 10), sp.Integer(100))
 
 
-def known_values(constants: Mapping | None, formula: sp.Basic) -> dict:
-    """The caller's values for known constants, matched by name to a formula's."""
+def known_values(constants: Mapping | None, density: sp.Expr, domains: Domains) -> dict:
+    """The caller's values for known constants, matched by name to a model's."""
     names = {str(c): read_expression(v, str(c)) for c, v in (constants or {}).items()}
     for name, number in names.items():
         if not (number.is_number and number.is_finite):
             raise ModelError(f"the constant {name} must be a finite number: {number}")
-    return {z: names[z.name] for z in formula.free_symbols if z.name in names}
+        if name in map(str, domains):
+            raise ModelError(f"{name} is not a known constant")
+    used = sp.Tuple(density, defining(*domains.values())).free_symbols
+    return {z: names[z.name] for z in used if z.name in names}
 
 
 def is_proper(density: sp.Expr, domains: Domains, constants: Mapping | None) -> bool:
     """Whether a density, in the caller's symbols, has a finite integral."""
-    formula = sp.Tuple(density, defining(*domains.values()))
-    if fixed := [z for z in domains if z in known_values(constants, formula)]:
-        raise ModelError(f"{fixed[0]} is a parameter, not a known constant")
-    known = known_values(constants, formula)
-    symbols = Symbols([rename(domains, known)], [density.xreplace(known)])
-    density = density.xreplace(known).xreplace(symbols.inward)
-    domains = rename(rename(domains, known), symbols.inward)
-    verdicts = set()
+    known = known_values(constants, density, domains)
+    density, domains = density.xreplace(known), rename(domains, known)
+    symbols, verdicts = Symbols([domains], [density]), set()
+    density, domains = density.xreplace(symbols.inward), rename(domains, symbols.inward)
     for trial in itertools.product(TRIALS, repeat=len(symbols.constants)):
         values = dict(zip(symbols.constants, trial, strict=True))
         region = Region.spanning(rename(domains, values), [], sp.S.One)
@@ -52,30 +51,41 @@ def is_proper(density: sp.Expr, domains: Domains, constants: Mapping | None) -> 
     return verdicts.pop()
 
 
-def posterior(
-    density: sp.Expr, domains: Domains, likelihood: Likelihood, data: Any
-) -> tuple[sp.Expr, Domains]:
-    """Prior times likelihood, and where that is positive."""
+def posterior_is_proper(
+    density: sp.Expr,
+    domains: Domains,
+    likelihood: Likelihood,
+    data: Any,
+    constants: Mapping | None,
+) -> bool:
+    """Whether prior times likelihood has a finite integral."""
     model = sampling_of(likelihood)
     model.require_parameters(domains)
     names = {z.name: z for z in model.symbols.outward}
-    formula = sp.Tuple(density, *domains, defining(*domains.values()))
-    inward = {z: names.get(z.name, z) for z in formula.free_symbols}
+    used = sp.Tuple(density, *domains, defining(*domains.values())).free_symbols
+    inward = {z: names.get(z.name, z) for z in used}
     domains, counts = rename(domains, inward), _observations(data, model.data)
-    rows = {row: dict(zip(model.data, row, strict=True)) for row in counts}
+    others = {*inward.values(), *model.symbols.constants} - {*domains}
+    model.require_cover(Region.spanning(domains, others, sp.S.One))
+    rows = [dict(zip(model.data, row, strict=True)) for row in counts]
+    known = known_values(constants, model.density, model.theta | model.data)
+    for row in rows:
+        _require_possible(row, rename(model.data, known))
     for x, _, z, side, bound in bounds_from_data(model.data, model.theta, model.region):
-        ends = list(domains[z])
-        limits = (bound.xreplace({x: row[x]}) for row in rows.values())
-        ends[side] = (sp.Max, sp.Min)[side](ends[side], *limits)
+        ends: list = list(domains[z])
+        ends[side] = (sp.Max, sp.Min)[side](
+            ends[side], *(bound.subs(x, row[x]) for row in rows)
+        )
         if (ends[0] >= ends[1]) is sp.true:
             raise ModelError(f"no value of {z} could have given these data")
         domains[z] = Interval(*ends)
-    for row in rows.values():
-        _require_possible(row, model.data)
     terms = separate(model.log_density, model.theta, model.region)
     logs = combine({t: c for t, c in terms.items() if t != 1})
-    total = sp.Add(*(n * logs.xreplace(rows[row]) for row, n in counts.items()))
-    return density.xreplace(inward) * sp.exp(total, evaluate=False), domains
+    total = sp.Add(
+        *(n * logs.xreplace(row) for row, n in zip(rows, counts.values(), strict=True))
+    )
+    product = density.xreplace(inward) * sp.exp(total, evaluate=False)
+    return is_proper(product, domains, constants)
 
 
 def _observations(data: Any, parts: Domains) -> Counter:

@@ -4,6 +4,7 @@ The rule is double-exponential, which copes with infinite ranges, heavy tails an
 singular ends. It is written here because SciPy is slow to import and mpmath to run.
 """
 
+import functools
 import math
 from collections.abc import Callable, Iterator
 
@@ -12,7 +13,7 @@ import sympy as sp
 from sympy.utilities.iterables import connected_components
 
 from .equations import kinks
-from .evaluation import Point, finite, vectorised
+from .evaluation import Point, vectorised
 from .regions import Domain, Domains, Interval, Lattice, defining, numbers
 
 MOST_NODES = 3_000_000
@@ -52,7 +53,9 @@ class Quadrature:
 
     def information(self, point: Point, theta: Domains) -> np.ndarray:
         """The covariance of the score, which is taken by central differences."""
-        return sum(block.score_covariance(point, theta) for block in self.blocks)
+        return functools.reduce(
+            np.add, (block.score_covariance(point, theta) for block in self.blocks)
+        )
 
 
 class Block:
@@ -83,6 +86,7 @@ class Block:
 
         return self.settle(point, covariance)[1]
 
+    @np.errstate(all="ignore")
     def settle(
         self,
         point: Point,
@@ -97,19 +101,19 @@ class Block:
                 grid, weights = self.grid(point, step, peak)
             except MemoryError:
                 break
-            with np.errstate(all="ignore"):
-                logs = np.log(weights) + self.log_density(grid)
-                # Far in a tail, a formula may overflow where the density is nil.
-                logs[~np.isfinite(logs)] = -np.inf
-                top = logs.argmax()
-                if not finite(logs[top]):
-                    break
-                if not peak or logs[top] > np.partition(logs, -2)[-2] + 1:
-                    peak = {x: grid[x][top] for x in self.data}
-                kept = logs > logs[top] - 60
-                mass = np.exp(logs[kept] - logs[top])
-                grid |= {x: grid[x][kept] for x in self.data}
-                now = logs[top] + np.log(mass.sum()), summary(grid, mass / mass.sum())
+            logs = np.log(weights) + self.log_density(grid)
+            # Far in a tail, a formula may overflow where the density is nil.
+            logs[~np.isfinite(logs)] = -np.inf
+            top = logs.argmax()
+            # Cut at the peak, and look for it again while one node holds most of it.
+            if not peak or (logs > logs[top] - 1).sum() == 1:
+                peak = {x: grid[x][top] for x in self.data}
+            kept = logs > logs[top] - 60
+            if not kept.any():
+                break
+            mass = np.exp(logs[kept] - logs[top])
+            grid |= {x: grid[x][kept] for x in self.data}
+            now = logs[top] + np.log(mass.sum()), summary(grid, mass / mass.sum())
             if (
                 before
                 and abs(now[0] - before[0]) < tolerance
@@ -163,9 +167,9 @@ def _nodes(
 ) -> Nodes:
     """One row of nodes and weights for each row of ends."""
     if isinstance(domain, Interval):
-        return _continuous(*ends, step, cuts, centre)
+        return _continuous(ends[0], ends[1], step, cuts, centre)
     if isinstance(domain, Lattice):
-        return _counted(*ends, step, cuts)
+        return _counted(ends[0], ends[1], ends[2], step, cuts)
     values = np.sort(np.hstack(ends))
     return values, (np.diff(values, prepend=-np.inf) > 0).astype(float)
 
@@ -186,8 +190,8 @@ def _counted(
     if not endless:
         return terms
     nodes, weights = _continuous(low + gap * (count - 0.5), high, step, cuts, 0)
-    # Past a billion, differences of log-factorials are lost to rounding.
-    return _join([terms, (nodes, weights / gap * (nodes < 1e9))])
+    # Further out, differences of log-factorials are lost to rounding.
+    return _join([terms, (nodes, weights / gap * (nodes < 1e6 / step**2))])
 
 
 def _continuous(
@@ -199,9 +203,9 @@ def _continuous(
         sides = (low, cut), (cut, high)
         return _join([_continuous(*side, step, inner, centre) for side in sides])
     whole_line = np.isinf(low).all() and np.isinf(high).all()
-    t = step * np.arange(
-        -(count := int((3.3 if whole_line else 4.5) / step)), count + 1
-    )
+    # A finer grid also reaches further, so that a lost tail shows as a change.
+    count = int(((2.1 if whole_line else 3.1) - 0.6 * math.log(step)) / step)
+    t = step * np.arange(-count, count + 1)
     _require_room(len(t) * len(low))
     u, du = np.pi / 2 * np.sinh(t), np.pi / 2 * np.cosh(t) * step
     if whole_line:

@@ -2,9 +2,10 @@
 
 import math
 import random
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, NamedTuple, TypeAlias
 
 import sympy as sp
 
@@ -27,8 +28,8 @@ class Lattice(NamedTuple):
     step: sp.Expr
 
 
-Domain = Interval | Lattice | sp.FiniteSet
-Domains = dict[sp.Symbol, Domain]
+Domain: TypeAlias = Any  # An Interval, a Lattice or a FiniteSet.
+Domains: TypeAlias = dict[sp.Symbol, Domain]
 
 # How far out each point of a region lies. The first four are moderate.
 SPREADS = (1, 1, 1, 1, 3, 3, 6, 6)
@@ -129,6 +130,7 @@ class Region:
 
     domains: Domains
     points: list[Point]
+    _signs: dict[sp.Expr, int] = field(default_factory=dict)
 
     @classmethod
     def spanning(
@@ -158,7 +160,10 @@ class Region:
         """This region with some domains added or changed."""
         rng = random.Random(1990)
         pairs = zip(self.points, SPREADS, strict=True)
-        points = [draw(domains, point, rng, spread) for point, spread in pairs]
+        try:
+            points = [draw(domains, point, rng, spread) for point, spread in pairs]
+        except ModelError as error:  # These domains are ours, not the caller's.
+            raise UndecidedError("{}", str(error)) from None
         return Region(self.domains | domains, points)
 
     def holds(self, symbol: sp.Symbol, expr: sp.Expr) -> list[bool]:
@@ -170,8 +175,27 @@ class Region:
         """1 if never negative, -1 if never positive, and 0 if it may be either."""
         if expr.is_nonnegative or expr.is_nonpositive:
             return 1 if expr.is_nonnegative else -1
-        values = [value(expr, point) for point in self.points]
-        return any(v > 0 for v in values) - any(v < 0 for v in values)
+        if expr not in self._signs:
+            values = [value(expr, point) for point in self.points]
+            sign = any(v > 0 for v in values) - any(v < 0 for v in values)
+            turns = sign and any(
+                sign * (far := value(expr, point, 100)) < 0
+                and agree(value(expr, point, 120) / far, 1)  # Not mere rounding.
+                and inside(self.domains, point)
+                for point in self._extremes(expr)
+            )
+            self._signs[expr] = 0 if turns else sign
+        return self._signs[expr]
+
+    def _extremes(self, expr: sp.Expr) -> Iterator[Point]:
+        """A point with each symbol in turn pushed far towards an end of its domain."""
+        point = self.points[0]
+        for z in expr.free_symbols & self.domains.keys():
+            for end in numbers(self.domains[z], point):
+                near = end + (point[z] - end) * 1e-12 * isinstance(
+                    self.domains[z], Interval
+                )
+                yield point | {z: near if finite(end) else math.copysign(1e12, end)}
 
     def equal(self, left: sp.Expr, right: sp.Expr) -> bool:
         """Whether two expressions agree wherever both have a value."""
@@ -182,33 +206,34 @@ class Region:
         return len(verdicts) > 2 and all(verdicts)
 
     def variation(self, expr: sp.Expr, symbols: Iterable[sp.Symbol]) -> Sentence | None:
-        """A witness that the expression depends on one of the symbols, if it does."""
-        present = sorted(expr.free_symbols, key=str)
-        for symbol in sorted(set(present) & set(symbols), key=str):
-            compared = False
-            for here in self.points:
-                first = value(expr, here)
-                for other in self.points:
-                    there = here | {symbol: other[symbol]}
-                    if there == here or not inside(self.domains, there):
-                        continue
-                    second = value(expr, there)
-                    compared |= finite(first - second)
-                    if finite(first - second) and not agree(first, second):
-                        return say(
-                            "{} at {}, but {} if {}",
-                            float(first),
-                            {z: float(here[z]) for z in present},
-                            float(second),
-                            {symbol: float(there[symbol])},
-                        )
-            if not compared:
-                raise UndecidedError("{} could not be evaluated", expr)
-        return None
+        """A witness that an expression depends on the symbols, or None if it does not.
 
-    def without(self, expr: sp.Expr, symbols: Iterable[sp.Symbol]) -> sp.Expr:
-        """Rewrite an expression without symbols that do not affect its value."""
-        idle = expr.free_symbols & set(symbols)
-        if idle:
-            expr = sp.simplify(expr)
-        return expr.xreplace({z: sp.Rational(str(self.points[0][z])) for z in idle})
+        A dependence may be too faint or too remote to see, so only algebra clears it.
+        """
+        present = sorted(expr.free_symbols, key=str)
+        suspects = [z for z in present if z in set(symbols)]
+        for symbol, here in product(suspects, self.points):
+            moderate = (point[symbol] for point in self.points[:4])
+            moves = [max(moderate, key=lambda x: abs(x - here[symbol]))]
+            for move in moves + [point[symbol] for point in self.points]:
+                there = here | {symbol: move}
+                first, second = value(expr, here), value(expr, there)
+                if (
+                    finite(first - second)
+                    and not agree(first, second)
+                    and inside(self.domains, there)
+                ):
+                    where = {z: float(here[z]) for z in present}
+                    template = "{} at {}, but {} if {}"
+                    return say(
+                        template,
+                        float(first),
+                        where,
+                        float(second),
+                        {symbol: float(move)},
+                    )
+        if suspects and sp.simplify(expr).has(*suspects):
+            raise UndecidedError(
+                "{} could not be shown to be free of {}", expr, suspects
+            )
+        return None

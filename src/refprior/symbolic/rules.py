@@ -107,10 +107,13 @@ def reference_prior(
         )
         density = sp.Mul(*factors)
         for j, place in enumerate(places):
-            block = np.ix_(places[j:], places[j:])
             moving = {theta[place]: model.theta[theta[place]]}
             _check(
-                density, matrix, model, moving, lambda m, b=block: _log_partial(m[b])
+                density,
+                matrix.extract(places[j:], places[j:]),
+                model,
+                moving,
+                _log_partial,
             )
         return density
 
@@ -162,7 +165,8 @@ def _factor(partial: sp.Expr, z: sp.Symbol, model: Sampling) -> sp.Expr:
             z,
             others,
         )
-    return kernel(region.without(logs, others), [z], region)
+    anywhere = {y: sp.Rational(str(region.points[0][y])) for y in others}
+    return kernel(logs.xreplace(anywhere), [z], region)
 
 
 def _log_partial(matrix: np.ndarray) -> float:

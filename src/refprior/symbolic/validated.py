@@ -9,9 +9,10 @@ from .declarations import Symbols
 from .equations import roots
 from .evaluation import finite, value
 from .kernels import logarithm
+from .limits import Edge
 from .quadrature import Quadrature
 from .regions import Domains, Interval, Region, defining, draw, inside, rename
-from .tails import divergence
+from .tails import converges
 from .verdicts import ModelError, UndecidedError, say
 
 
@@ -42,8 +43,9 @@ class Prior:
         if not all(inside(self.theta, point) for point in self.region.points):
             raise ModelError("the support reaches outside the domain of theta")
         _require_positive(density.xreplace(symbols.inward), self.region)
+        logs = logarithm(self.kernel, self.region)
         _require_integrable(
-            logarithm(self.kernel, self.region), self.support, self.region
+            logs, self.support, self.region, "the density cannot be normalised"
         )
 
 
@@ -70,6 +72,13 @@ class Sampling:
                 f"the prior is for {theirs}, but the likelihood's parameters are {ours}"
             )
 
+    def require_cover(self, region: Region) -> None:
+        """Refuse a prior that has mass where the likelihood is not defined."""
+        ours = {z.name: z for z in self.symbols.outward}
+        for point in region.points:
+            if not inside(self.theta, {ours.get(z.name): x for z, x in point.items()}):
+                raise ModelError("the prior has mass outside the likelihood's domain")
+
     def _require_constant_total(self) -> None:
         quadrature = Quadrature(self.log_density, self.data)
         rng, totals = random.Random(0), []
@@ -78,7 +87,12 @@ class Sampling:
             if finite(total := quadrature.total(point)):
                 totals.append((total, {z: point[z] for z in self.theta}))
         if len(totals) < 3:
-            _require_integrable(self.log_density, self.data, self.region)
+            _require_integrable(
+                self.log_density,
+                self.data,
+                self.region,
+                "the likelihood does not sum to 1",
+            )
         for total, where in totals[1:]:
             if abs(total - totals[0][0]) > 1e-5 * total:
                 raise ModelError(
@@ -135,23 +149,22 @@ def _require_positive(density: sp.Expr, region: Region) -> None:
             )
 
 
-def _require_integrable(log_density: sp.Expr, domains: Domains, region: Region) -> None:
-    for symbol, domain in domains.items():
-        if isinstance(domain, sp.FiniteSet):
-            continue
-        ends = [
-            (end, side)
-            for end, side in zip(domain, (1, -1), strict=False)
-            if end.is_infinite or isinstance(domain, Interval)
-        ]
-        for end, side in ends:
-            if point := divergence(log_density, symbol, end, side, region):
-                raise ModelError(
-                    say(
-                        "the density cannot be normalised: its mass is infinite as {} "
-                        "tends to {}, at {}",
-                        symbol,
-                        end,
-                        {z: float(x) for z, x in point.items() if z != symbol},
-                    )
-                )
+def _require_integrable(
+    logs: sp.Expr, domains: Domains, region: Region, fault: str
+) -> None:
+    """Known constants may have a range that we are not told. So if there are any, the
+    mass must be infinite at every point, and otherwise at one."""
+    has_constants = bool(logs.free_symbols - region.domains.keys())
+    for z, domain in domains.items():
+        own = logs.as_independent(z, as_Add=True)[1]
+        for end, side in zip(domain, (1, -1), strict=False):
+            if not (end.is_infinite or isinstance(domain, Interval)):
+                continue
+            for point in region.points:
+                infinite = converges(own, Edge(z, end, side), point) is False
+                if infinite != has_constants:
+                    break
+            if infinite:
+                where = {y: float(x) for y, x in point.items() if y != z}
+                template = "{}: its mass is infinite as {} tends to {}, at {}"
+                raise ModelError(say(template, fault, z, end, where))
