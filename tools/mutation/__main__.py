@@ -71,7 +71,7 @@ def survey(copy, *job):
 def survey_notebooks(copy, paths):
     found = (str(path.relative_to(copy)) for path in copy.glob("book/**/*.ipynb"))
     costs, reach = {}, defaultdict(set)
-    for path in tqdm(paths or sorted(found), "unmutated", disable=None):
+    for path in tqdm(paths or sorted(found), "unmutated"):
         cost, lines = survey(copy, runner.survey_notebook, path)
         costs |= cost
         for line in lines:
@@ -135,7 +135,7 @@ def run(sample, copies, costs, reach):
             free.put(copy)
 
     with ThreadPoolExecutor(len(copies)) as pool:
-        killers = tqdm(pool.map(judge, sample), total=len(sample), disable=None)
+        killers = tqdm(pool.map(judge, sample), total=len(sample), mininterval=20)
         return dict(zip(sample, killers, strict=True))
 
 

@@ -1,6 +1,7 @@
 """Run tests on a copy of the project, each time in a fresh process."""
 
 import contextlib
+import gc
 import importlib
 import multiprocessing
 import os
@@ -13,6 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import coverage
+import hypothesis
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
@@ -24,7 +26,7 @@ PROCESSES.set_forkserver_preload(
     [
         __name__,
         *("hypothesis.strategies", "matplotlib.pyplot", "nbval.plugin", "pandas"),
-        *("scipy.integrate", "scipy.stats", "sympy"),
+        *("scipy.integrate", "scipy.stats", "sympy", "tqdm.auto"),
     ]
 )
 
@@ -39,6 +41,12 @@ def _enter(copy):
     os.chdir(copy)
     os.environ["PYTHONPATH"] = str(copy / "src")  # For kernels.
     sys.path.insert(0, str(copy / "src"))
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    sys.dont_write_bytecode = False
+    gc.freeze()  # Or every collection would go through all that was preloaded.
+    # That an example fails is enough: it need not be shrunk.
+    hypothesis.settings.register_profile("mutants", phases=["explicit", "generate"])
+    hypothesis.settings.load_profile("mutants")
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     with open(LOG, "w") as log:
         os.dup2(log.fileno(), 1)
@@ -46,9 +54,10 @@ def _enter(copy):
 
 
 def _pytest(paths, plugin):
-    options = ["-xq", "--tb=short", "-p", "no:cacheprovider", "--basetemp=.tmp"]
-    patience = ["--nbval-cell-timeout=300", "--nbval-kernel-startup-timeout=300"]
-    return pytest.main([*options, *patience, *paths], [plugin]) == pytest.ExitCode.OK
+    options = ["-xq", "--tb=short", "--basetemp=.tmp"]
+    options += ["-p", "nbval.plugin", "-p", "no:cacheprovider"]
+    options += ["--nbval-cell-timeout=300", "--nbval-kernel-startup-timeout=300"]
+    return pytest.main([*options, *paths], [plugin]) == pytest.ExitCode.OK
 
 
 def _tracer():
