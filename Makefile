@@ -55,5 +55,5 @@ $(INSTALLED): requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	test -e $@ || $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install -q --constraint requirements.lock uv
-	$(BIN)/uv pip install -q --python .venv -r requirements.lock -e .
+	$(BIN)/uv pip install -q --compile-bytecode --python .venv -r requirements.lock -e .
 	touch $@
