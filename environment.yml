@@ -30,6 +30,7 @@ dependencies:
   - pip:
       - axe-playwright-python>=0.1.8
       - cosmic-ray>=8.9
+      - font-source-serif-pro>=0.0.1
       - import-linter>=2.3
       - playwright>=1.50
       - sphinx-mathjax-offline>=0.0.2
