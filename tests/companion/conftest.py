@@ -8,7 +8,7 @@ def displayed(monkeypatch):
 
     def display(bundle, *, raw, metadata=None):
         assert raw
-        bundles.append(bundle)
+        bundles.append(bundle | {"metadata": metadata})
 
     for module in ("claims", "figures"):
         monkeypatch.setattr(f"refprior.companion.{module}.display", display)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import FrozenInstanceError
 from decimal import Decimal
 
 import pytest
@@ -7,7 +8,7 @@ import sympy as sp
 from refprior.companion import Claims, agree
 from refprior.companion.claims import CLAIM_MIME
 from refprior.companion.evidence import CheckFailed
-from refprior.companion.ledger import read_ledger
+from refprior.companion.ledger import IDS, read_ledger
 
 x = sp.Symbol("x")
 ONE_ROUTE = agree(x, exact=x)
@@ -50,7 +51,9 @@ def test_recap_sets_printed_beside_reproduced(displayed):
     paper.misprint("B3", "S.", ONE_ROUTE, **slip)
     paper.misprint("B4", "S.", ONE_ROUTE, corrected="plus", **slip)
     paper.notation("B5", "S.", printed="p", corrected="c")
-    assert repr(paper.recap(B1="a", B2="b", B3="c", B4="d", B5="e")).splitlines() == [
+    paper.holds("B6", "S.", agree(sp.pi, exact=sp.pi))
+    recap = paper.recap(B1="a", B2="b", B3="c", B4="d", B5="e", B6="f")
+    assert repr(recap).splitlines() == [
         "| Result | Printed | Reproduced | Verdict |",
         "| :-- | :-- | :-- | :-- |",
         "| a | 2 | 2.0000 | holds |",
@@ -58,6 +61,7 @@ def test_recap_sets_printed_beside_reproduced(displayed):
         "| c | $- x$ | $x$ | misprint |",
         "| d | $- x$ | plus | misprint |",
         "| e | p | c | misprint |",
+        r"| f | $\pi$ | $\pi$ | holds |",
     ]
 
 
@@ -116,3 +120,22 @@ def test_the_ledger_orders_and_links_the_verdicts(book):
 def test_the_ledger_needs_each_id_once(book, ids, message):
     with pytest.raises(ValueError, match=message):
         read_ledger(book(*ids), ids=("B1", "B2"))
+
+
+def test_the_ledger_expects_every_statement_of_both_papers():
+    assert len(set(IDS)) == 87
+    assert (IDS[0], IDS[41], IDS[42], IDS[-1]) == ("B1", "B42", "G1", "G45")
+
+
+def test_a_record_cannot_be_changed_after_its_check(book):
+    (entry,) = read_ledger(book("B1"), ids=("B1",))
+    for record, field in (ONE_ROUTE, "stated"), (entry, "claim"), (entry.claim, "id"):
+        with pytest.raises(FrozenInstanceError):
+            setattr(record, field, None)
+
+
+@pytest.mark.parametrize("values", [(0, 1e-4), (0.5, -0.5)])
+def test_a_witness_may_differ_in_the_last_place_or_in_sign(displayed, values):
+    slip = {"printed": x, "witness": ("W", *values), "note": "N."}
+    Claims().misprint("B1", "S.", ONE_ROUTE, **slip)
+    assert displayed[0][CLAIM_MIME]["verdict"] == "misprint"

@@ -16,6 +16,7 @@ LEFT_HAAR = 1 / sp.sqrt(2)
 AGREE = [
     (half, {"exact": sp.sin(sp.pi / 6)}),
     (sp.oo, {"exact": sp.oo}),
+    (0, {"exact": sp.sin(x) ** 2 + sp.cos(x) ** 2 - 1}),
     (sp.log(a * x), {"exact": sp.log(a) + sp.log(x)}),
     (sp.sqrt(x**2), {"algorithm": sp.Abs(sp.Symbol("x"))}),
     (1 / x, {"exact": a / x, "up_to_constant": [x]}),
@@ -26,6 +27,9 @@ AGREE = [
     (1000, {"quadrature": 1000.00009}),
     (0, {"quadrature": 9e-8}),
     (1, {"numeric": 1.0009, "tolerance": 1e-3}),
+    (1, {"numeric": 1 + 2**-10, "tolerance": 2**-10}),
+    (0, {"simulation": Estimate(0, 0.0125)}),
+    (x, {"numeric": lambda v: v / 10, "at": {x: [1, 2]}, "up_to_constant": [x]}),
     (Decimal("0.7071"), {"exact": LEFT_HAAR, "numeric": 0.70714}),
     (half, {"simulation": Estimate(0.5039, 0.001)}),
     (10, {"simulation": Estimate(10, 0.12)}),
@@ -41,7 +45,8 @@ DIFFER = [
     (sp.nan, {"exact": sp.nan}, "not an exact result"),
     (x, {"algorithm": None}, "None is not an exact result"),
     (sp.oo, {"exact": -sp.oo}, "could not be shown"),
-    (x, {"exact": 2 * x}, "could not be shown"),
+    *((x, {"exact": wrong}, "could not be shown") for wrong in (2 * x, -x, 1 / x, 0)),
+    (a / x, {"numeric": 0.0, "at": {a: 0, x: 0}}, "not a finite real number"),
     (1 / x, {"exact": x**-2, "up_to_constant": [x]}, "could not be shown"),
     (1, {"exact": a, "up_to_constant": [x, a]}, "could not be shown"),
     (1 / x, {"exact": 0, "up_to_constant": [x]}, "could not be shown"),
@@ -59,6 +64,14 @@ DIFFER = [
         x,
         {"numeric": lambda v: -v, "at": {x: [1, 2]}, "up_to_constant": [x]},
         "positive",
+    ),
+    *(
+        (
+            stated,
+            {"numeric": route, "at": {x: [1, 2]}, "up_to_constant": [x]},
+            "positive",
+        )
+        for stated, route in [(x - 1, float), (x, lambda v: v - 1), (x, -0.1)]
     ),
     (x, {"numeric": 3.0, "at": {x: [1, 2]}, "up_to_constant": [x]}, "2.0 is stated"),
     (x, {"numeric": lambda v: v**2, "at": {x: [1, 2]}}, "2.0 is stated and 4 found"),
@@ -116,3 +129,8 @@ def test_two_symbolic_routes_count_once():
     evidence = agree(x, exact=x, at={x: [3, 4]}, quadrature=float, numeric=float)
     assert evidence.independent_routes == 3
     assert evidence.found == {"exact": x, "quadrature": 3.0, "numeric": 3.0}
+
+
+def test_every_route_may_be_used_at_once():
+    routes = {"exact": 1, "algorithm": 1, "numeric": 1.0, "quadrature": 1.0}
+    assert agree(1, simulation=Estimate(1, 0.01), **routes).independent_routes == 4

@@ -1,6 +1,8 @@
 import base64
+import io
 
 import pytest
+from matplotlib.image import imread
 
 from refprior.companion import panels, show, slider
 from refprior.companion.web import SITE
@@ -18,7 +20,9 @@ def line(slope):
 def test_a_figure_comes_with_its_summary_and_caption(displayed):
     show(line(1), **WORDS)
     picture, caption = displayed
-    assert base64.b64decode(picture["image/png"]).startswith(b"\x89PNG")
+    pixels = imread(io.BytesIO(base64.b64decode(picture["image/png"])), "png")
+    assert pixels.shape[1] == 930
+    assert picture["metadata"] == {"image/png": {"width": 620, "alt": "A line."}}
     assert picture["text/plain"].startswith("Figure: A line.\nAxes '1'\n  Line2D")
     assert caption["text/markdown"].endswith("See it rise.")
 
@@ -36,6 +40,12 @@ def test_a_slider_shows_the_nearest_frame_and_summarises_all(displayed):
     labels, digests = zip(*(row.split(": ") for row in rest[-3:]), strict=True)
     assert labels == ("Frame k = 1.00", "Frame k = 2.00", "Frame k = 3.00")
     assert len(set(digests)) == 3
+    assert {len(digest) for digest in digests} == {12}
+
+
+def test_two_frames_make_a_slider(displayed):
+    slider(line, [1, 2], name="k", still=1, digits=0, **WORDS)
+    assert displayed[0]["text/plain"].count("Frame k = ") == 2
 
 
 @pytest.mark.parametrize("values", [[1], [1, 2, 2.001]])

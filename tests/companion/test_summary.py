@@ -125,3 +125,45 @@ def test_drawing_does_not_change_the_summary():
 def test_an_unreadable_artist_raises(draw):
     with pytest.raises(TypeError, match="cannot summarise a"):
         summary(draw)
+
+
+def unit_square(draw):
+    """The lines that describe what is drawn, on axes that are their own fractions."""
+    figure, axes = panels()
+    draw(axes)
+    axes.set(xlim=(0, 1), ylim=(0, 1))
+    return [line.strip() for line in summarise(figure).splitlines()[1:-2]]
+
+
+# A point's checksum is its coordinate times the first weight, 1.618…
+@pytest.mark.parametrize(
+    ("draw", "text"),
+    [
+        (lambda ax: ax.text(1, -5, "a"), "Text 'a': 1 points, x 1.61803, y −1.61803"),
+        (
+            lambda ax: ax.annotate("a", (1, 0), (2, 0), textcoords="offset points"),
+            "Annotation 'a': 1 points, x 1.61803, y 0.00000 from 3.23607",
+        ),
+        (
+            lambda ax: ax.hlines(0, 0, 1, color="#ff000080"),
+            "Collection '': 2 points, x 1.47214, y 0.00000, 0.00000 #ff000080",
+        ),
+        (
+            lambda ax: ax.plot(np.zeros(1000), np.full(1000, np.nan), "r"),
+            "Line2D '': 1000 points, x 0.000 with 1000 gaps, y 0.000 with 1000 gaps, "
+            "#ff0000 - None default",
+        ),
+        (
+            lambda ax: ax.imshow([[0]], "gray", extent=(0, 1, 0, 1), vmin=99, vmax=101),
+            "AxesImage '': 2 points, x 1.47214, y 1.47214, from upper, "
+            "(1, 1) values −80.09268 on gray 99.00000 to 101.00000",
+        ),
+        (
+            lambda ax: ax.imshow([[3]], "gray", extent=(0, 1, 0, 1)),
+            "AxesImage '': 2 points, x 1.47214, y 1.47214, from upper, "
+            "(1, 1) values 0.00000 on gray 3.00000 to 3.00000",
+        ),
+    ],
+)
+def test_the_form_of_each_kind_of_artist(draw, text):
+    assert unit_square(draw) == [text]
