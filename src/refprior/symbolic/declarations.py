@@ -1,5 +1,6 @@
 """Read a model as its author wrote it, and restate it in symbols of known sign."""
 
+import math
 import numbers
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -32,11 +33,14 @@ def read_density(thing: Any) -> sp.Expr:
     )
 
 
-def _fraction(decimal: sp.Float) -> sp.Rational:
-    """1/3 for 0.333…, and otherwise the decimal as it is printed."""
-    exact = sp.Rational(repr(float(decimal)))
-    simple = exact.limit_denominator(1000)
-    return simple if float(simple) == float(decimal) else exact
+def _fraction(decimal: sp.Float) -> sp.Expr:
+    """1/3 for 0.333…, 2π for 6.283…, and otherwise the decimal's 15 digits."""
+    digits = sp.Rational(f"{float(decimal):.15g}")
+    for unit in sp.S.One, sp.pi:
+        simple = sp.Rational(float(digits / unit)).limit_denominator(1000) * unit
+        if math.isclose(simple, digits, rel_tol=1e-14):
+            return simple
+    return digits
 
 
 def read_domains(given: Any, role: str, *, discrete: bool = False) -> Domains:

@@ -142,7 +142,7 @@ def _check(matrix: sp.ImmutableMatrix, model: Sampling) -> None:
     quadrature, agreed = Quadrature(model.log_density, model.data), 0
     if not model.region.equal(model.log_density, sp.log(model.density)):
         raise UndecidedError("the density's logarithm failed its numerical check")
-    for point in model.region.points:
+    for point in model.region.points[3:] + model.region.points[:3]:
         exact = as_numbers(matrix, point)
         where = {z: float(point[z]) for z in model.theta}
         if (np.diag(exact) < 0).any():

@@ -296,9 +296,9 @@ def _number(term: sp.Expr, z: sp.Symbol, block: Block) -> sp.Expr:
     if term.free_symbols != {z}:
         return sp.nan
     function = vectorised(term)
-    mean = block.settle({}, lambda grid, p: np.array([function(grid) @ p, 1]), 1e-11)[
-        1
-    ].flat[0]
+    mean = block.settle(
+        {}, lambda grid, p, _: np.array([function(grid) @ p, 1]), 1e-11
+    )[1].flat[0]
     if np.isnan(mean):
         return sp.nan
     simple = sp.Rational(mean).limit_denominator(100)
@@ -320,23 +320,31 @@ def _by_sympy(
     else:
         head, pieces = [], _pieces(x, kinks(weight, x), region)
 
+    def over(piece: Region, term: sp.Expr) -> sp.Expr:
+        outer, inner = (resolve(weight, piece) * term).as_independent(x, as_Add=False)
+        found = resolve(_sum_or_integral(inner, x, piece.domains[x]), piece)
+        return sp.nan if found.has(sp.Integral, sp.Sum) else outer * found
+
     def total(term: sp.Expr) -> sp.Expr:
         parts = [(weight * term).subs(x, first) for first in head]
         for piece in pieces:
-            outer, inner = resolve(weight * term, piece).as_independent(x, as_Add=False)
-            low, high, *step = piece.domains[x]
-            if step:
-                k = sp.Dummy(integer=True, nonnegative=True)
-                count = sp.floor((high - low) / step[0])
-                found = sp.summation(inner.subs(x, low + step[0] * k), (k, 0, count))
-            else:
-                found = sp.integrate(inner, (x, low, high))
-            parts.append(outer * resolve(found, piece))
-        found = sp.Add(*parts)
-        return sp.nan if found.has(sp.Integral, sp.Sum) else found
+            terms = separate(resolve(term, piece), [x], piece)
+            parts += [c * over(piece, t) for t, c in terms.items()]
+        return sp.Add(*parts)
 
     mass = factored(total(sp.S.One))
     if not is_finite(mass):
         return None
     means = _linear(factors, x, lambda term: factored(total(term) / mass), region)
     return Integral(mass, means, []) if all(map(is_finite, means)) else None
+
+
+@sp.cacheit
+def _sum_or_integral(expr: sp.Expr, x: sp.Symbol, domain: Domain) -> sp.Expr:
+    if isinstance(domain, Interval):
+        return sp.integrate(expr, (x, *domain))
+    low, high, step = domain
+    k = sp.Dummy(integer=True, nonnegative=x.is_nonnegative)
+    offset = 0 if low.is_infinite else low % step
+    first, last = (sp.floor((end - offset) / step) for end in (low, high))
+    return sp.summation(expr.subs(x, offset + step * k), (k, first, last))

@@ -92,7 +92,7 @@ def _ratio(density: sp.Expr, anchor: Place) -> sp.Expr:
         if power.has(*anchor) and not base.has(*anchor):
             rise = power - power.xreplace(anchor)
             factors.append(base ** min(rise, sp.factor_terms(rise), key=sp.count_ops))
-        elif power.has(*anchor):
+        elif power.has(*anchor) or base.xreplace(anchor).is_number:
             factors.append(factor / factor.xreplace(anchor))
         else:
             factors.append((base / base.xreplace(anchor)) ** power)

@@ -291,7 +291,7 @@ def _balancing(pair: Pair, balance: sp.Expr) -> sp.Expr:
 
 
 def _reaching(pair: Pair, update: Update, target: sp.Expr) -> Edge:
-    """The value of s from which the posterior's s is the target, whatever the sample."""
+    """The prior s from which the posterior s is the target, whatever the sample."""
     s, region, reached = pair.prior.s, pair.region, []
     for edge in _candidates(pair, update[s] - target):
         reached.append(edge.limit(update[s], region))

@@ -101,14 +101,18 @@ def _observations(data: Any, parts: Domains) -> Counter:
         )
     counts: Counter = Counter()
     for row, count in Counter(map(tuple, table)).items():
-        exact = tuple(
-            read_expression(int(x) if isinstance(x, bool) else x, "a datum")
-            for x in row
-        )
+        exact = tuple(map(_datum, row))
         if not all(x.is_number and x.is_finite for x in exact):
             raise ModelError(f"the data must be finite numbers: {row}")
         counts[exact] += count
     return counts
+
+
+def _datum(x: Any) -> sp.Expr:
+    # A model's decimals are rounded, but data that differ in the last place are no tie.
+    if isinstance(x, bool | float | np.floating) and finite(x):
+        return sp.Rational(repr(float(x)))
+    return read_expression(x, "a datum")
 
 
 def _require_possible(row: dict, data: Domains) -> None:

@@ -19,7 +19,7 @@ from .regions import Domain, Domains, Interval, Lattice, defining, numbers
 MOST_NODES = 3_000_000
 
 Nodes = tuple[np.ndarray, np.ndarray]
-Summary = Callable[[Point, np.ndarray], np.ndarray]
+Summary = Callable[[Point, np.ndarray, float], np.ndarray]
 
 
 class Quadrature:
@@ -72,12 +72,15 @@ class Block:
     def score_covariance(self, point: Point, theta: Domains) -> np.ndarray:
         """This block's share of the information, or NaNs."""
 
-        def covariance(grid: Point, probability: np.ndarray) -> np.ndarray:
+        def covariance(
+            grid: Point, probability: np.ndarray, spacing: float
+        ) -> np.ndarray:
             scores = np.zeros((len(theta), len(probability)))
             for row, (z, domain) in zip(scores, theta.items(), strict=True):
                 if z in self.symbols:
                     room = np.abs(np.subtract(numbers(domain, point), point[z])).min()
-                    step = 1e-6 * min(room, 1 + abs(point[z]))
+                    # It shrinks with the grid, so that rounding error shows as a change.
+                    step = 4e-6 * spacing**0.5 * min(room, 1 + abs(point[z]))
                     row += self.log_density(grid | {z: point[z] + step})
                     row -= self.log_density(grid | {z: point[z] - step})
                     row /= 2 * step
@@ -113,7 +116,7 @@ class Block:
                 break
             mass = np.exp(logs[kept] - logs[top])
             grid |= {x: grid[x][kept] for x in self.data}
-            now = logs[top] + np.log(mass.sum()), summary(grid, mass / mass.sum())
+            now = logs[top] + np.log(mass.sum()), summary(grid, mass / mass.sum(), step)
             if (
                 before
                 and abs(now[0] - before[0]) < tolerance
@@ -216,7 +219,8 @@ def _continuous(
     else:
         nodes = low + (high - low) / (1 + np.exp(-2 * u))
         weights = (high - low) * du / (2 * np.cosh(u) ** 2)
-    usable = (low < nodes) & (nodes < high)
+    # Rounding hides what lies very near an end. That too must show as a change.
+    usable = np.minimum(nodes - low, high - nodes) > 3e-9 * step**3 * np.abs(nodes)
     return np.broadcast_to(nodes, usable.shape), weights * usable
 
 

@@ -31,8 +31,9 @@ class Lattice(NamedTuple):
 Domain: TypeAlias = Any  # An Interval, a Lattice or a FiniteSet.
 Domains: TypeAlias = dict[sp.Symbol, Domain]
 
-# How far out each point of a region lies. The first four are moderate.
-SPREADS = (1, 1, 1, 1, 3, 3, 6, 6)
+# How far out each point of a region lies: four are moderate, and the rest come in
+# pairs that mirror each other, so that every coordinate is seen both large and small.
+SPREADS = (1, 1, 1, 1, 2.1, -2.1, 6, -6)
 
 
 def rename(domains: Mapping, names: Mapping) -> Domains:
@@ -76,7 +77,9 @@ def inside(domains: Domains, point: Point) -> bool:
     return True
 
 
-def draw(domains: Domains, point: Point, rng: random.Random, spread: int = 1) -> Point:
+def draw(
+    domains: Domains, point: Point, rng: random.Random, spread: float = 1
+) -> Point:
     """Extend a point by one value from each domain in turn."""
     point = dict(point)
     uses = [defining(domain).free_symbols for domain in domains.values()]
@@ -95,7 +98,9 @@ def draw(domains: Domains, point: Point, rng: random.Random, spread: int = 1) ->
             count = int(min(6, (high - start) / step[0]))
             point[symbol] = start + step[0] * rng.randint(0, count)
             continue
-        size = math.exp(spread * rng.uniform(-0.9, 0.9))
+        reach = rng.uniform(-0.9, 0.9)
+        reach = reach if abs(spread) <= 2 else math.copysign(0.6, reach) + reach / 3
+        size = math.exp(spread * reach)
         if finite(high - low):
             # Leave room for the coordinates still to come, as on a simplex.
             sharers = max(1, sum(symbol in used for used in uses))
@@ -103,10 +108,17 @@ def draw(domains: Domains, point: Point, rng: random.Random, spread: int = 1) ->
         elif finite(low) or finite(high):
             x = low + size if finite(low) else high - size
         else:
-            x = rng.choice([-1, 1]) * size
+            x = rng.choice([-1, 1]) * math.copysign(size, spread)
         short = float(f"{x:.3g}")  # A witness is then exact as printed.
         point[symbol] = short if abs(short - x) < min(x - low, high - x) / 9 else x
     return point
+
+
+def _streams() -> Iterator[tuple[random.Random, float]]:
+    """The source of each point, with its spread. A mirrored pair shares a seed."""
+    moderate = random.Random(1990)
+    for spread in SPREADS:
+        yield moderate if spread == 1 else random.Random(abs(spread)), spread
 
 
 def _known(constants: Iterable[sp.Symbol], rng: random.Random, wide: bool) -> Point:
@@ -141,10 +153,10 @@ class Region:
         Constants are drawn again while they empty a domain or give a density that is
         not positive, since that is all we are told of their range.
         """
-        rng, points = random.Random(1990), []
-        for spread in SPREADS:
+        points = []
+        for rng, spread in _streams():
             for left in reversed(range(30 if constants else 1)):
-                known = _known(constants, rng, wide=spread > 1 or left < 29)
+                known = _known(constants, rng, wide=spread != 1 or left < 29)
                 try:
                     point = draw(domains, known, rng, spread)
                 except ModelError:
@@ -158,10 +170,9 @@ class Region:
 
     def on(self, domains: Domains) -> "Region":
         """This region with some domains added or changed."""
-        rng = random.Random(1990)
-        pairs = zip(self.points, SPREADS, strict=True)
+        pairs = zip(self.points, _streams(), strict=True)
         try:
-            points = [draw(domains, point, rng, spread) for point, spread in pairs]
+            points = [draw(domains, point, *stream) for point, stream in pairs]
         except ModelError as error:  # These domains are ours, not the caller's.
             raise UndecidedError("{}", str(error)) from None
         return Region(self.domains | domains, points)
@@ -182,15 +193,15 @@ class Region:
                 sign * (far := value(expr, point, 100)) < 0
                 and agree(value(expr, point, 120) / far, 1)  # Not mere rounding.
                 and inside(self.domains, point)
-                for point in self._extremes(expr)
+                for point in self.extremes(expr)
             )
             self._signs[expr] = 0 if turns else sign
         return self._signs[expr]
 
-    def _extremes(self, expr: sp.Expr) -> Iterator[Point]:
+    def extremes(self, expr: sp.Expr) -> Iterator[Point]:
         """A point with each symbol in turn pushed far towards an end of its domain."""
         point = self.points[0]
-        for z in expr.free_symbols & self.domains.keys():
+        for z in filter(expr.has, self.domains):
             for end in numbers(self.domains[z], point):
                 near = end + (point[z] - end) * 1e-12 * isinstance(
                     self.domains[z], Interval

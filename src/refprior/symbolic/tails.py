@@ -43,4 +43,6 @@ def converges(log_density: sp.Expr, edge: Edge, point: Point) -> bool | None:
         # Unless p is heading for zero ever faster, as for exp(−θ^0.001).
         return None if p * drift < 0 and abs(drift) > abs(earlier_drift) else p > 0
     # A p that is small and fading is an artefact of a further logarithm.
-    return q > 1 if abs(p) < 0.55 * abs(earlier[1]) and abs(q - 1) > 0.3 else None
+    return (
+        q > 1 if abs(p) < 0.55 * abs(earlier[1]) < 0.005 and abs(q - 1) > 0.3 else None
+    )

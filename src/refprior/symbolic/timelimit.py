@@ -47,6 +47,8 @@ def within(timeout: float, work: Callable[[], T]) -> T:
     def run() -> None:
         try:
             outcome.set_result(work())
+        except SystemExit:
+            return
         except (RefusalError, ModelError) as error:
             outcome.set_exception(error)
         except Exception as error:

@@ -135,11 +135,12 @@ def _require_present(parameters: Domains, variables: Domains, density: sp.Expr) 
 
 
 def _require_positive(density: sp.Expr, region: Region) -> None:
-    for index, point in enumerate(region.points):
+    # Far out, rounding may give 0 or NaN where the density is merely tiny.
+    cases = sp.Mul(*(f for f in sp.Mul.make_args(density) if f.has(sp.Piecewise)))
+    remote = [p for p in region.extremes(cases) if inside(region.domains, p)]
+    for index, point in enumerate(region.points + remote):
         number = value(density, point)
-        # Far out, rounding may give 0 or NaN where the density is merely tiny.
-        strict = index < 4 or density.has(sp.Piecewise)
-        if number < 0 or (strict and number == 0) or (index < 4 and not finite(number)):
+        if number < 0 or value(cases, point) == 0 or (index < 4 and not number > 0):
             raise ModelError(
                 say(
                     "the density is not positive at {}; the domains must cover "

@@ -1,0 +1,198 @@
+"""Each numerical check can reject a wrong answer: the algebra is sabotaged to see."""
+
+import pytest
+import sympy as sp
+from sympy import Rational, exp, log, oo
+
+from refprior.symbolic import (
+    conjugacy,
+    families,
+    groups,
+    haar,
+    information,
+    jeffreys,
+    likelihoods,
+    limiting,
+    limits,
+    method1,
+    method2,
+    method3,
+    methods,
+    quadrature,
+    reference_prior,
+    rules,
+    validated,
+)
+from refprior.symbolic.limits import Edge
+from refprior.symbolic.regions import Interval, Region
+from refprior.symbolic.verdicts import UndecidedError
+
+from .cases import GROUPS, METHODS, RULES, mu, sigma
+
+SLIGHT = Rational(1, 1000)
+t, s = sp.symbols("t s", positive=True)
+REGION = Region.spanning(dict.fromkeys([t, s], Interval(sp.S.Zero, oo)), [], sp.S.One)
+UP, DOWN = Edge(s, oo, -1), Edge(s, sp.S.Zero, 1)
+
+
+@pytest.fixture
+def sabotage(monkeypatch):
+    """Pass a function's result, and then its arguments, through a spoiler."""
+
+    def install(module, name, spoil):
+        honest = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *args: spoil(honest(*args), *args))
+
+    return install
+
+
+def assert_withheld(result, words):
+    assert (result.status, result.density) == ("undecided", None)
+    assert words in result.reason
+
+
+def tilt(density, logs, theta, region):
+    return density * list(theta)[-1] ** SLIGHT
+
+
+@pytest.mark.parametrize("name", ["gamma, variance", "log-normal, mean and variance"])
+def test_a_wrong_limit_of_rho(sabotage, name):
+    def spoil(guesses, density, anchor, *_):
+        ((theta, a),) = anchor.items()
+        return (guess + SLIGHT * log(theta / a) for guess in guesses)
+
+    prior = METHODS[name].family()
+    sabotage(limiting, "_guesses", spoil)
+    assert_withheld(method1(prior), "no limit of ρ as s tends to oo could be confirmed")
+
+
+@pytest.mark.parametrize("guess", [-oo, sp.nan])
+def test_a_limit_wrongly_said_to_be_infinite_is_not_a_failure(sabotage, guess):
+    sabotage(limiting, "_guesses", lambda *_: [guess])
+    assert_withheld(method1(families.gamma_by_rate()), "could be confirmed")
+
+
+def test_a_later_guess_may_put_right_an_earlier(sabotage):
+    sabotage(limiting, "_guesses", lambda guesses, *_: [sp.S.Zero, oo, *guesses])
+    assert str(method1(families.gamma_by_rate()).density) == "1/theta"
+
+
+def test_a_density_spoilt_in_tidying(sabotage):
+    sabotage(limiting, "kernel", tilt)
+    sabotage(rules, "kernel", tilt)
+    sabotage(groups, "kernel", tilt)
+    normal, (law, parameters, *_) = likelihoods.normal(), GROUPS["affine"]
+    for result in (
+        method1(families.gamma_by_rate()),
+        jeffreys(normal),
+        reference_prior(normal, [sigma, mu]),
+        haar(law, parameters, side="left"),
+    ):
+        assert_withheld(result, "failed its numerical check")
+
+
+def test_a_reference_prior_spoilt_in_its_last_factor(sabotage):
+    sabotage(
+        rules,
+        "_factor",
+        lambda f, _, z, model: f * z**SLIGHT if z.name == "sigma" else f,
+    )
+    assert_withheld(
+        reference_prior(likelihoods.normal(), [mu, sigma]), "numerical check"
+    )
+
+
+@pytest.mark.parametrize("name", ["gamma, rate", "normal, sd"])
+def test_a_wrong_update(sabotage, name):
+    sabotage(conjugacy, "tidy", lambda new, *_: new + Rational(1, 10**12))
+    result = method2(METHODS[name].family(), METHODS[name].likelihood())
+    assert_withheld(result, "the posterior's a, s could not be solved for")
+
+
+@pytest.mark.parametrize("spoil", [lambda found: [2 * found[0]], lambda _: []])
+def test_a_wrong_or_missing_s_hat(sabotage, spoil):
+    sabotage(methods, "roots", lambda found, *_: spoil(found))
+    result = method3(families.gamma_by_rate(), likelihoods.poisson())
+    assert_withheld(result, "= 0 could not be solved for one value of s")
+
+
+@pytest.mark.parametrize("name", ["Bernoulli", "Poisson", "Laplace", "gamma"])
+@pytest.mark.parametrize("place", [0, -1])
+def test_a_wrong_information(sabotage, name, place):
+    def spoil(entries, *_):
+        entries[place] *= 1 + SLIGHT / 10
+        return entries
+
+    sabotage(information, "_entries", spoil)
+    result = jeffreys(RULES[name].likelihood())
+    assert_withheld(result, "the information failed its numerical check at ")
+
+
+def test_a_wrong_entry_off_the_diagonal(sabotage):
+    sabotage(information, "_entries", lambda e, *_: [e[0], e[0] * SLIGHT, e[2]])
+    assert_withheld(jeffreys(likelihoods.normal()), "numerical check")
+
+
+def test_a_wrong_logarithm(sabotage):
+    sabotage(validated, "logarithm", lambda logs, *_: logs + 1)
+    assert_withheld(jeffreys(likelihoods.poisson()), "the density's logarithm failed")
+
+
+def test_an_information_that_cannot_be_checked(monkeypatch):
+    model = likelihoods.normal()
+    monkeypatch.setattr(quadrature, "MOST_NODES", 10)
+    assert_withheld(
+        jeffreys(model), "the information could not be checked by quadrature"
+    )
+
+
+@pytest.mark.parametrize(
+    ("expr", "claimed", "confirmed"),
+    [
+        (t + 1 / s, t, True),
+        (t + 1 / s, t + Rational(1, 10**9), False),
+        (t + s ** Rational(-1, 10), t, True),
+        (t + s ** Rational(-1, 40), t, True),
+        (t + 1 / log(s), t, True),
+        (t + 1 / log(s), t - SLIGHT, False),
+        (t + 1 / log(s), t + SLIGHT, False),
+        (t + 1 / log(log(s)), t, False),
+        (sp.sin(log(s)) / 10**6, sp.S.Zero, False),
+        (1 / s, sp.sqrt(-t), False),
+        (sp.sqrt(-s), sp.S.Zero, False),
+        (sp.Piecewise((1, t > 20), (0, True)) + 1 / s, sp.S.Zero, False),
+    ],
+)
+def test_only_an_error_that_shrinks_to_zero_confirms_a_limit(expr, claimed, confirmed):
+    assert UP.confirms(expr, claimed, REGION) is confirmed
+
+
+@pytest.mark.parametrize(
+    ("edge", "expr", "expected"),
+    [
+        (UP, log(log(s)), oo),
+        (DOWN, log(s), -oo),
+        (UP, (2 * t - 1) * s, sp.zoo),
+        (UP, (1 + t / s) ** s, exp(t)),
+        (DOWN, (1 + t * s) ** (1 / s), exp(t)),
+        (DOWN, sp.Max(t, exp(-1 / s)), t),
+        (Edge(s, t, -1), (t - s) / abs(t - s), 1),
+        (Edge(s, t, 1), (t - s) / abs(t - s), -1),
+    ],
+)
+def test_confirmed_limits(edge, expr, expected):
+    assert edge.limit(expr, REGION) == expected
+
+
+@pytest.mark.parametrize(
+    "answer", [sp.S.Zero, oo, sp.AccumBounds(0, 1), NotImplementedError]
+)
+def test_sympys_limit_is_not_trusted(monkeypatch, answer):
+    def limit(*_):
+        if answer is NotImplementedError:
+            raise answer
+        return answer
+
+    monkeypatch.setattr(limits.sp, "limit", limit)
+    with pytest.raises(UndecidedError, match="as s tends to oo could be confirmed"):
+        UP.limit((1 + t / s) ** s, REGION)

@@ -1,0 +1,207 @@
+"""The conjugate update, and the reasons why there may be none."""
+
+import pytest
+import sympy as sp
+from sympy import Rational, exp, log
+
+from refprior.symbolic import (
+    FailsError,
+    UndecidedError,
+    conjugate_update,
+    families,
+    likelihoods,
+    method2,
+)
+
+from .cases import (
+    LINE,
+    METHODS,
+    MORE_METHODS,
+    POSITIVE,
+    RULES,
+    UNIT,
+    a,
+    c,
+    exponential,
+    family,
+    gamma_family,
+    n,
+    normal,
+    normal_in_log,
+    s,
+    sampling,
+    sigma,
+    theta,
+    uniform,
+    x,
+)
+
+xbar = sp.Symbol("xbar")
+
+
+def update_of(case):
+    return conjugate_update(case.family(), case.likelihood())
+
+
+def test_the_papers_equation_2():
+    update = conjugate_update(families.normal(), likelihoods.normal_mean())
+    assert update[a] == (a * sigma**2 + n * s**2 * xbar) / (sigma**2 + n * s**2)
+    assert update[s] == s * sigma / sp.sqrt(sigma**2 + n * s**2)
+    assert (list(update), len(update), update.n, update.means) == (
+        [a, s],
+        2,
+        n,
+        {x: xbar},
+    )
+
+
+def test_the_papers_equation_5():
+    update = update_of(METHODS["gamma, variance"])
+    sample = {a: 2, s: 3, n: 4, xbar: Rational(7, 4)}
+    assert [new.subs(sample) for new in update.values()] == [
+        Rational(25, 14),
+        Rational(75, 196),
+    ]
+
+
+def test_means_are_named_after_the_data():
+    assert list(map(str, update_of(METHODS["Dirichlet, 2"]).means.values())) == [
+        "xbar_1",
+        "xbar_2",
+    ]
+    update = update_of(METHODS["inverse gamma, mean"])
+    assert str(update.means[x**2]) == "mean(x**2)"
+    assert r"\overline{x^{2}}" in update._repr_latex_()
+
+
+def test_the_sample_size_gives_way_to_a_constant_called_n():
+    update = conjugate_update(
+        families.beta_by_precision(), RULES["binomial"].likelihood()
+    )
+    assert update.n == sp.Symbol("n'")
+    assert update[s] == s + n * update.n
+
+
+def test_the_data_move_either_end_of_the_support():
+    x_max, x_min = sp.symbols("x_max x_min")
+    assert dict(update_of(METHODS["Pareto, scale"])) == {a: sp.Max(a, x_max), s: n + s}
+    update = update_of(MORE_METHODS["power, shifted exponential"])
+    assert update[a].subs({a: 5, s: 1, n: 3, x_min: 2}) == Rational(7, 4)
+    falling = sampling(theta, POSITIVE, (0, 1 / theta))
+    power = family(theta ** (s - 1), POSITIVE, support=(0, a), precision=POSITIVE)
+    assert conjugate_update(power, falling)[a] == sp.Min(a, 1 / x_max)
+
+
+def test_an_update_through_a_logarithm_is_tidy():
+    update = conjugate_update(METHODS["log-normal, median"].family(), normal_in_log())
+    weight = sigma**2 / (sigma**2 + n * s)
+    assert update[a] == a**weight * exp(n * s * xbar / (sigma**2 + n * s))
+
+
+def test_terms_are_matched_however_they_are_spelt():
+    prior = family(
+        exp(-s * (theta / (1 + theta) - a) ** 2 / 2), UNIT, LINE, precision=POSITIVE
+    )
+    data = sampling(normal(x, 1 - 1 / (1 + theta), 1), UNIT, LINE)
+    assert dict(conjugate_update(prior, data)) == {
+        a: (a * s + n * xbar) / (n + s),
+        s: n + s,
+    }
+
+
+@pytest.mark.parametrize(
+    ("prior", "data", "reason"),
+    [
+        (
+            METHODS["inverse Gaussian"].family,
+            likelihoods.poisson,
+            "the data change the coefficient of log(theta) "
+            "in its logarithm, which is always -3/2",
+        ),
+        (
+            families.beta_by_precision,
+            likelihoods.poisson,
+            "the data change the coefficient of theta "
+            "in its logarithm, which is always 0",
+        ),
+        (
+            families.normal,
+            lambda: sampling(exp(-abs(x - theta)), LINE, LINE),
+            "the data bring in Abs(theta - x), which it lacks",
+        ),
+        (families.gamma_by_rate, uniform, "the data move the end 0 of its support"),
+        (
+            lambda: family(
+                theta ** (a * s) * exp(-s * theta - s * theta**2),
+                POSITIVE,
+                precision=POSITIVE,
+            ),
+            exponential,
+            "no a, s match every term of the posterior",
+        ),
+    ],
+)
+def test_a_family_that_is_not_conjugate(prior, data, reason):
+    with pytest.raises(FailsError) as refusal:
+        conjugate_update(prior(), data())
+    assert str(refusal.value) == "the family is not conjugate: " + reason
+
+
+def test_a_family_that_does_not_separate_is_undecided():
+    cauchy = METHODS["Cauchy"].family()
+    reason = (
+        "no conjugate update was found: theta does not "
+        "separate from a, s in the family's logarithm"
+    )
+    with pytest.raises(UndecidedError, match=reason):
+        conjugate_update(cauchy, likelihoods.normal_mean())
+    assert method2(cauchy, likelihoods.normal_mean()).status == "undecided"
+
+
+def test_parameters_that_cannot_be_solved_for_are_undecided():
+    prior = gamma_family(a + exp(a) + log(1 + a), s, precision=POSITIVE)
+    with pytest.raises(
+        UndecidedError, match="the posterior's a, s could not be solved"
+    ):
+        conjugate_update(prior, likelihoods.poisson())
+
+
+def test_terms_related_by_a_known_constant_are_undecided():
+    data = sampling(normal(x, 1 / (theta + c), 1), POSITIVE, LINE)
+    logs = -s * (theta / (theta + c) - a) ** 2
+    result = method2(family(exp(logs), UNIT, LINE, precision=POSITIVE), data)
+    assert result.status == "undecided"
+    assert "could not be matched with" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("prior", "data", "message"),
+    [
+        (
+            families.normal,
+            likelihoods.normal,
+            "the prior is for theta, but the likelihood's parameters are mu, sigma",
+        ),
+        (families.normal, likelihoods.poisson, "mass outside the likelihood's domain"),
+        (
+            families.normal,
+            lambda: sampling(normal(x, theta, s), LINE, LINE),
+            "s has different roles",
+        ),
+        (
+            lambda: family(normal(theta, a, s * x), LINE, dispersion=POSITIVE),
+            likelihoods.normal_mean,
+            "x has different roles",
+        ),
+        (likelihoods.poisson, likelihoods.poisson, "expected a Family: Likelihood"),
+        (families.normal, families.normal, "expected a Likelihood: Family"),
+    ],
+)
+def test_a_mismatched_pair_is_refused(prior, data, message):
+    with pytest.raises(ValueError, match=message):
+        method2(prior(), data())
+
+
+def test_a_constant_may_be_shared():
+    prior = family(normal(theta, a, sigma / sp.sqrt(s)), LINE, precision=POSITIVE)
+    assert conjugate_update(prior, likelihoods.normal_mean())[s] == n + s

@@ -1,0 +1,108 @@
+"""Haar measures."""
+
+import math
+
+import pytest
+import sympy as sp
+
+from refprior.symbolic import groups, haar
+
+from .cases import (
+    GROUPS,
+    LINE,
+    MORE_GROUPS,
+    POSITIVE,
+    UNIT,
+    mu,
+    proportional,
+    sigma,
+    x,
+    y,
+)
+
+CASES = GROUPS | MORE_GROUPS
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("name", CASES)
+def test_the_known_measures(name, side):
+    group = CASES[name]
+    result = haar(group.law, group.parameters, side=side)
+    assert result.title == f"{side.capitalize()} Haar measure"
+    assert proportional(result.density, getattr(group, side), result.domain)
+    assert not result.density.has(sp.sin)
+
+
+def test_the_steps():
+    law, parameters, *_ = GROUPS["affine"]
+    left, right = (haar(law, parameters, side=side) for side in ("left", "right"))
+    assert left.identity == right.identity == (0, 1)
+    assert left.jacobian == sp.diag(sigma, sigma)
+    assert right.jacobian == sp.Matrix([[1, mu], [0, sigma]])
+    assert left.domain == parameters
+
+
+@pytest.mark.parametrize(
+    "law", [lambda g, h: g + h, lambda g, h: g[0] + h[0], lambda g, h: [g[0] + h[0]]]
+)
+def test_one_coordinate_may_be_bare_or_in_a_tuple(law):
+    assert haar(law, {x: LINE}, side="left").density == 1
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_a_law_that_is_not_associative(side):
+    def law(g, h):
+        return g[0] + g[1] ** 2 * h[0], g[1] + h[1]
+
+    result = haar(law, {x: LINE, y: LINE}, side=side)
+    assert result.status == "fails"
+    assert result.reason.startswith("the law is not associative: (3.46, 0.191), (0.71")
+    assert result.reason.endswith(", as they are bracketed")
+
+
+@pytest.mark.parametrize(
+    ("law", "domain", "reason"),
+    [
+        (
+            lambda g, h: g + h,
+            UNIT,
+            "the product of (0.776) and (0.717) leaves the domain",
+        ),
+        (lambda g, h: g + h, POSITIVE, "the law has no identity element in the domain"),
+        (lambda g, h: g[0], LINE, "the law has no identity element in the domain"),
+        (lambda g, h: h[0], LINE, "the law has no identity element in the domain"),
+    ],
+)
+def test_a_law_that_is_not_a_groups(law, domain, reason):
+    result = haar(law, {x: domain}, side="left")
+    assert (result.status, result.reason) == ("fails", reason)
+
+
+def test_an_identity_that_cannot_be_solved_for_is_undecided(monkeypatch):
+    monkeypatch.setattr(groups, "solutions", lambda *_: [{}])
+    result = haar(lambda g, h: g + h, {x: LINE}, side="left")
+    assert result.status == "undecided"
+    assert result.reason == "the identity element could not be solved for"
+
+
+def test_an_angle_may_be_given_in_floating_point():
+    assert haar(lambda g, h: g + h, {x: (0, 2 * math.pi)}, side="left").density == 1
+
+
+@pytest.mark.parametrize(
+    ("law", "side", "message"),
+    [
+        (lambda g, h: g, "both", 'side must be "left" or "right": \'both\''),
+        (lambda g, h: g + h, "left", "must return 2 coordinates: it returned 4"),
+        (lambda g, h: g[2], "left", "must return 2 coordinates: tuple index"),
+        (None, "left", "must return 2 coordinates: .* not callable"),
+        (
+            lambda g, h: ("x", "y"),
+            "left",
+            "the law's result must be a SymPy expression",
+        ),
+    ],
+)
+def test_a_malformed_law_is_refused(law, side, message):
+    with pytest.raises(ValueError, match=message):
+        haar(law, {x: LINE, y: LINE}, side=side)

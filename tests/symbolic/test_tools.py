@@ -1,0 +1,253 @@
+"""The algebra and arithmetic under the public functions."""
+
+import math
+
+import numpy as np
+import pytest
+import sympy as sp
+from sympy import Rational, exp, gamma, log, oo, pi, sqrt
+
+from refprior.symbolic.equations import kinks, roots, solutions
+from refprior.symbolic.evaluation import agree, finite, value, vectorised
+from refprior.symbolic.integrals import standard
+from refprior.symbolic.kernels import bits, factored, logarithm, resolve, separate, tidy
+from refprior.symbolic.quadrature import Quadrature, outcomes
+from refprior.symbolic.regions import Interval, Lattice, Region, inside, is_table
+
+p, t, u = sp.symbols("p t u", positive=True)
+x, y = sp.symbols("x y", real=True)
+ZERO, ONE = sp.S.Zero, sp.S.One
+LINE, POSITIVE, UNIT = Interval(-oo, oo), Interval(ZERO, oo), Interval(ZERO, ONE)
+REGION = Region.spanning({p: UNIT, t: POSITIVE, u: POSITIVE, x: LINE, y: LINE}, [], ONE)
+
+
+def lattice(*numbers):
+    return Lattice(*sp.Tuple(*numbers))
+
+
+@pytest.mark.parametrize(
+    "expr",
+    [
+        1 / x,
+        log(x - 1),
+        gamma(x),
+        exp(exp(exp(x + 9))),
+        2 ** exp(x + 10**5),
+        sp.zoo * x,
+    ],
+)
+def test_no_real_value_is_nan(expr):
+    assert not finite(value(expr, {x: 0}))
+
+
+def test_values_are_precise_and_unbounded():
+    assert float(value(1 + x - sp.cos(y), {x: 1e-25, y: 0}) * 1e25) == pytest.approx(1)
+    assert finite(value(exp(x), {x: 1e300}))
+    assert not agree(value(1 + x, {x: 1e-19}), 1)
+    assert agree(value(10**9 + x, {x: 1e-12}), 10**9)
+
+
+def test_special_functions_work_on_arrays():
+    found = vectorised(sp.loggamma(x) + sp.besseli(0, x - 3) + sp.erfc(x - 3))(
+        {x: [3, 0]}
+    )
+    assert found[0] == pytest.approx(math.log(2) + 2)
+    assert np.isnan(found[1])
+
+
+def test_points_lie_inside_their_domains_and_reach_far():
+    simplex = {
+        p: UNIT,
+        t: Interval(ZERO, 1 - p),
+        x: Interval(-oo, -t),
+        y: lattice(-oo, 7, 1),
+        u: lattice(3, 9, 2),
+    }
+    for domains in simplex, REGION.domains:
+        assert all(
+            inside(domains, point) for point in Region.spanning(domains, [], ONE).points
+        )
+    sizes = [point[z] for point in REGION.points for z in (t, u)]
+    assert min(sizes) < 0.05 < 20 < max(sizes)
+    assert all(0.4 < size < 2.5 for size in sizes[:8])
+
+
+@pytest.mark.parametrize(
+    ("domain", "members", "others"),
+    [
+        (UNIT, [0.5], [0, 1]),
+        (lattice(1, 5, 2), [1, 5], [-1, 2, 7]),
+        (lattice(-oo, oo, 1), [-3], [0.5]),
+        (sp.FiniteSet(1, 3), [3], [2]),
+    ],
+)
+def test_membership(domain, members, others):
+    assert [v for v in members + others if inside({x: domain}, {x: v})] == members
+
+
+@pytest.mark.parametrize(
+    ("expr", "sign"),
+    [
+        (1 - p, 1),
+        (p - 1, -1),
+        (-t, -1),
+        (x, 0),
+        (t - 10**6, 0),
+        (x + 10**6, 0),
+        (p - Rational(1, 10**6), 0),
+        (log(p), -1),
+    ],
+)
+def test_signs(expr, sign):
+    assert REGION.sign(expr) == sign
+
+
+def test_identities_and_witnesses():
+    assert REGION.equal(sp.sin(x) ** 2, 1 - sp.cos(x) ** 2)
+    assert not REGION.equal(t, sp.Min(t, 10))
+    assert not REGION.equal(sqrt(-t), sqrt(-u))
+    assert REGION.variation(t * (sp.sin(x) ** 2 + sp.cos(x) ** 2), [x, y]) is None
+    assert REGION.variation(2 * t, [t]) == "0.946 at t = 0.473, but 4.6 if t = 2.3"
+
+
+def test_logarithms_are_of_positive_factors():
+    assert (
+        logarithm((p**2 - p) ** 2 * exp(x), REGION) == 2 * log(p) + 2 * log(1 - p) + x
+    )
+    assert logarithm(x**2, REGION) == 2 * log(abs(x))
+    assert logarithm(sp.beta(t, u), REGION) == sp.loggamma(t) + sp.loggamma(
+        u
+    ) - sp.loggamma(t + u)
+    assert logarithm(t * exp(x) + t, REGION) == log(t) + log(1 + exp(x))
+
+
+@pytest.mark.parametrize(
+    ("expr", "terms"),
+    [
+        ((t - u) ** 2 - t**2, {t: -2 * u, 1: u**2}),
+        (log(t / u) ** 2, {log(t) ** 2: 1, log(t): -2 * log(u), 1: log(u) ** 2}),
+        (sp.cos(t - u), {sp.cos(t): sp.cos(u), sp.sin(t): sp.sin(u)}),
+        (exp(2 * (t + u)), {exp(2 * t): exp(2 * u)}),
+        ((u * t + u) ** p, {(t + 1) ** p: u**p}),
+        (abs(u * t - u), {abs(t - 1): u}),
+        (1 / (x * t + x), {1 / (t + 1): 1 / x}),
+        (sqrt(x * t - x), {sqrt(x * t - x): 1}),
+    ],
+)
+def test_terms_separate_as_far_as_they_can(expr, terms):
+    assert separate(expr, [t], REGION) == terms
+
+
+def test_tidy_forms():
+    assert tidy(1 / p + 1 / (1 - p), REGION) == 1 / (p * (1 - p))
+    assert tidy((p - 1) ** 3 * t, REGION) == -t * (1 - p) ** 3
+    assert tidy(sqrt(t**2 / (1 + t)), REGION) == t / sqrt(1 + t)
+    assert (bits(x / 256), bits(x)) == (9, 0)
+    assert factored(x**2 - 4**100) == (x - 2**100) * (x + 2**100)
+    assert factored(x**2 - 4**300) == x**2 - 4**300
+
+
+def test_cases_are_resolved_only_if_they_always_go_one_way():
+    expr = abs(p - 1) * sp.sign(p - 2) + sp.Piecewise((x, p < 1), (y, True))
+    assert resolve(expr, REGION) == p - 1 + x
+    mixed = abs(x) + sp.Piecewise((x, t < 1000), (y, True))
+    assert resolve(mixed, REGION) == mixed
+
+
+def test_equations():
+    assert list(solutions([x * y - t, y - u], [x, y])) == [{x: t / u, y: u}]
+    assert list(solutions([x + y - t], [x, y])) == [{x: t - y}]
+    assert [s[x] for s in solutions([x**2 - t**2], [x])] == [-t, t]
+    assert roots(t * (t - u) ** 2 / (t + 1), t) == [u]
+    assert roots(exp(x) - t, x) == [log(t)]
+    assert roots(x + sp.cos(x), x) == []
+    assert set(kinks(abs(x - t) + sp.Piecewise((1, 2 * x < u), (2, True)), x)) == {
+        t,
+        u / 2,
+    }
+
+
+def test_tables_of_outcomes():
+    data = {x: lattice(0, 2, 2), y: sp.FiniteSet(0, x)}
+    assert outcomes(data) == [{x: 0, y: 0}, {x: 2, y: 0}, {x: 2, y: 2}]
+    assert is_table(data)
+    assert not any(
+        is_table({x: d})
+        for d in (UNIT, lattice(0, oo, 1), lattice(-oo, 0, 1), lattice(0, t, 1))
+    )
+
+
+@pytest.mark.parametrize(
+    ("logs", "data", "total"),
+    [
+        (-(x**2), {x: LINE}, math.sqrt(math.pi)),
+        (-((x - 3000) ** 2) * 10**4, {x: LINE}, math.sqrt(math.pi) / 100),
+        (-log(1 + x**2), {x: LINE}, math.pi),
+        (-abs(x - 1) - abs(x + 2), {x: LINE}, 4 * math.exp(-3)),
+        (x, {x: Interval(-oo, 2 * ONE)}, math.exp(2)),
+        (-1.25 * log(x), {x: Interval(ONE, oo)}, 4),
+        (-log(x - 1) / 4, {x: Interval(ONE, 17 * ONE)}, 32 / 3),
+        (-2 * log(x), {x: lattice(1, oo, 1)}, math.pi**2 / 6),
+        (-2 * log(x), {x: lattice(1, oo, 2)}, math.pi**2 / 8),
+        (
+            -log(1 + (x - 1) ** 2),
+            {x: lattice(-oo, oo, 1)},
+            math.pi / math.tanh(math.pi),
+        ),
+        (log(x) + log(t), {x: lattice(1, 7, 3)}, 24),
+        (log(x + y), {x: lattice(1, 2, 1), y: sp.FiniteSet(1, x)}, 9),
+        (log(x * y), {x: UNIT, y: Interval(ZERO, 1 - x)}, 1 / 24),
+        (-((x - 5) ** 2) - (x - y) ** 2, {x: LINE, y: LINE}, math.pi),
+        (-t * (x**2 + y**2), {x: LINE, y: POSITIVE}, math.pi / 4),
+    ],
+)
+def test_quadrature(logs, data, total):
+    assert Quadrature(logs, data).total({t: 2}) == pytest.approx(total, rel=2e-6)
+
+
+@pytest.mark.parametrize(
+    ("logs", "domain"),
+    [
+        (-log(x), POSITIVE),
+        (-1.01 * log(x), Interval(ONE, oo)),
+        (-1.2 * log(x), lattice(1, oo, 1)),
+        (log(-x), UNIT),
+    ],
+)
+def test_quadrature_that_does_not_settle_says_so(logs, domain):
+    assert math.isnan(Quadrature(logs, {x: domain}).total({}))
+
+
+def test_independent_data_are_integrated_apart():
+    quadrature = Quadrature(-t * (x**2 + y**2) / 2 - u, {x: LINE, y: LINE, u: POSITIVE})
+    assert [list(block.data) for block in quadrature.blocks] == [[x], [y], [u]]
+    assert quadrature.information({t: 2}, {t: POSITIVE}) == pytest.approx(0.25)
+
+
+@pytest.mark.parametrize(
+    ("weight", "variable", "factor", "total", "mean"),
+    [
+        (
+            t ** (u - 1) * exp(-2 * t),
+            t,
+            log(t),
+            gamma(u) / 2**u,
+            sp.digamma(u) - log(2),
+        ),
+        (p ** (u - 1) * (1 - p), p, 1 / (p - 1), 1 / (u * (u + 1)), -u - 1),
+        ((1 + t) ** -(u + 1), t, log(1 + t) ** 2, 1 / u, 2 / u**2),
+        (exp(2 * x - x**2), x, x**2, sp.E * sqrt(pi), Rational(3, 2)),
+        (exp(x - 2 * abs(x)), x, sp.sign(x), Rational(4, 3), Rational(1, 2)),
+        (1 + p, p, p, None, None),
+        (exp(-t), t, sp.sin(t), None, None),
+        (exp(-t), t, 1 / log(t), None, None),
+        (exp(-p), p, p, None, None),
+    ],
+)
+def test_gamma_and_beta_integrals(weight, variable, factor, total, mean):
+    found = standard(weight, [factor], variable, REGION)
+    if total is None:
+        assert found is None
+    else:
+        assert REGION.equal(found.total, total)
+        assert REGION.equal(found.means[0], mean)
