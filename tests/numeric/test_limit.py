@@ -35,6 +35,11 @@ def between_theta_and_its_square(t):
 CASES = {
     "Bernoulli": (binomial, SHARES, lambda t: (t * (1 - t)) ** -0.5),
     "rare successes": (binomial, [0.5, 0.001], lambda t: (t * (1 - t)) ** -0.5),
+    "log-odds": (
+        lambda t, k: stats.binom(k, special.expit(t)),
+        [0, 3],
+        lambda t: 1 / np.cosh(t / 2),
+    ),
     "Poisson": (poisson, 10 * SHARES, lambda t: t**-0.5),
     "large counts": (poisson, [300, 3000], lambda t: t**-0.5),
     "geometric": (
@@ -109,7 +114,7 @@ def test_a_limit_that_does_not_settle_raises(statistic, theta, options):
         (
             lambda t, k: stats.norm(0, k**-0.5),
             [3, 1],
-            "does not locate theta near 3: its",
+            "does not locate theta: its",
         ),
         (
             lambda t, k: stats.norm(t),

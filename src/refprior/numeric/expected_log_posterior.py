@@ -127,7 +127,7 @@ def posterior_range(
     trial = inner + 8 * np.where(theta == 0, 1, np.abs(theta)) / np.sqrt(data[0])
     impossible = np.zeros(inner.shape, bool)
     side, row = np.nonzero(inner + np.isfinite(floor))
-    for _ in range(100):
+    for _ in range(64):
         if not row.size:
             break
         step = trial[side, row]
@@ -140,10 +140,10 @@ def posterior_range(
         trial = np.where(np.isinf(outer), 4 * inner, (inner + outer) / 2)
         trial = np.where(inner == 0, outer / 4, trial)
         side, row = np.nonzero((outer - inner > inner.mean(0) / 8) & np.isfinite(floor))
-    else:
+    # A rare t may leave the posterior improper, and is dropped. Not so every t.
+    if np.isinf(outer).any(axis=0).all():
         raise ValueError(
-            f"the statistic does not locate theta near {theta[row[0]]:g}: "
-            "its distribution must change with theta, and settle as k grows"
+            "the statistic does not locate theta: its distribution must change with it"
         )
 
     ends = theta + sign[:, None] * outer

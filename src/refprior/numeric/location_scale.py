@@ -33,6 +33,11 @@ def location_scale_posterior(data: ArrayLike, errors: Any, lam: float = 0) -> Po
     Probabilities come from adaptive quadrature, and are good to 1e−8. The density f
     may have kinks, heavy tails or a bounded support.
 
+    A small sample takes about 10⁵ evaluations of f, so a distribution whose density
+    SciPy finds by integration, such as ``levy_stable``, is very slow. So is a large
+    sample if f has a kink away from 0. If f is infinite anywhere but at 0, rounding
+    may put 1e−8 out of reach.
+
     Parameters
     ----------
     data : array_like

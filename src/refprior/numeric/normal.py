@@ -75,7 +75,7 @@ def normal_posterior(
     unit, origin, offset, squares = summarise(samples.reshape(-1, k, n))
     means = samples.shape[:-1]
     sigmas = means[:-1] if shared_sigma else means
-    root = np.sqrt(squares).reshape(sigmas)
+    root = np.sqrt(squares, out=squares).reshape(sigmas)
     refuse_ties(root == 0)
     unit = unit.reshape(sigmas)
     sigma = Marginal(InverseChi(nu), unit, 0.0, np.zeros(sigmas), root)
@@ -87,13 +87,14 @@ def normal_posterior(
 
 def summarise(samples: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """Unit, first values, means less those, and S, of a (samples, k, n) array."""
-    unit = np.ones(len(samples))
+    unit = np.broadcast_to(1.0, len(samples))
     origin = samples[..., 0].copy()
     offset, squares = moments(samples)
     # Squares that overflow, underflow or are NaN are rare: only those pay for care.
     if not HUGE**-2 < squares.min() <= squares.max() < HUGE**2:
         redo = ~((squares > HUGE**-2) & (squares < HUGE**2))
         require_finite(samples[redo], "data")
+        unit = unit.copy()
         unit[redo] = binary_unit(samples[redo], axis=(1, 2))
         scaled = samples[redo] / unit[redo, None, None]
         origin[redo] = scaled[..., 0]
@@ -107,9 +108,10 @@ def moments(samples: Floats) -> tuple[Floats, Floats]:
     count, k, n = samples.shape
     offset, squares = np.empty((count, k)), np.empty(count)
     step = BLOCK // (k * n) + 1
+    order: Any = "F" if n < 16 else "C"  # NumPy is fast along a long axis
     for start in range(0, count, step):
         rows = slice(start, start + step)
-        block = samples[rows] - samples[rows, :, :1]
+        block = np.subtract(samples[rows], samples[rows, :, :1], order=order)
         offset[rows] = np.einsum("ikn->ik", block) / n
         block -= offset[rows, :, None]
         squares[rows] = np.einsum("ikn,ikn->i", block, block)
