@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Written last, so that an interrupted set-up starts again.
 INSTALLED := .venv/installed
 
-.PHONY: book test site-test pdf lab refresh reruns mutants lock
+.PHONY: book test site-test pdf lab refresh reruns mutants bench lock
 
 book: $(INSTALLED)
 	$(BIN)/jupyter-book build . --all
@@ -45,6 +45,12 @@ reruns: $(INSTALLED)
 # `make mutants ARGS="numeric --seed 1"` tries one part; `ARGS=--help` lists the options.
 mutants: $(INSTALLED)
 	PYTHONPATH=tools $(BIN)/python -m mutation $(ARGS)
+
+# Run it on an idle machine. It prints the tables of book/reference/speed.md.
+bench: $(INSTALLED)
+	$(BIN)/python tests/benchmarks/bench_symbolic.py
+	$(BIN)/python tests/benchmarks/bench_numeric.py
+	$(BIN)/python tests/benchmarks/bench_book.py
 
 lock: $(INSTALLED)
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --prerelease disallow \
