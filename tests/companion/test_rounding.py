@@ -20,6 +20,8 @@ seeded = settings(derandomize=True, deadline=None, database=None)
         (-0.125, 2, "−0.13"),
         (-1e-17, 4, "0.0000"),
         (2.5, 0, "3"),
+        (0.499986, 0, "1"),
+        (0.499985, 0, "0"),
         (1234.0, -2, "1200"),
         (math.inf, 2, "∞"),
         (-math.inf, 2, "−∞"),
