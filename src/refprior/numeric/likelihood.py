@@ -17,7 +17,7 @@ from .inputs import Floats
 RULE = Rule(13)
 LEAF = 60  # this many observations are summed directly
 BRANCHES = 4
-BATCH = 2**11  # values of the parameters at a time, to bound memory
+BATCH = 2**10  # values of the parameters at a time, so that they stay in the cache
 TOLERANCE = 1e-10  # for the sum over a block
 
 
