@@ -60,6 +60,7 @@ def prior(density, on):
         (ARCSINE, UNIT, True),
         (1 / (1 - theta), UNIT, False),
         (theta ** (TINY - 1), UNIT, True),
+        (theta ** (TINY**3 - 1) / (1 + theta), UNIT, True),
         (theta ** (-TINY - 1), UNIT, False),
         (theta ** (-TINY - 1), (1, oo), True),
         (1 / (theta * log(theta)), (2, oo), False),

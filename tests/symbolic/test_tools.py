@@ -7,6 +7,7 @@ import pytest
 import sympy as sp
 from sympy import Rational, exp, gamma, log, oo, pi, sqrt
 
+from refprior.symbolic.declarations import read_domains, simplex
 from refprior.symbolic.equations import kinks, roots, solutions
 from refprior.symbolic.evaluation import agree, finite, value, vectorised
 from refprior.symbolic.integrals import standard
@@ -70,6 +71,12 @@ def test_points_lie_inside_their_domains_and_reach_far():
     sizes = [point[z] for point in REGION.points for z in (t, u)]
     assert min(sizes) < 0.05 < 20 < max(sizes)
     assert all(0.4 < size < 2.5 for size in sizes[:8])
+
+
+def test_points_on_a_large_simplex_keep_clear_of_rounding():
+    cells = read_domains(simplex("p", 20), "cells")
+    for point in Region.spanning(cells, [], ONE).points:
+        assert min(*point.values(), 1 - sum(point.values())) > 1e-6
 
 
 @pytest.mark.parametrize(

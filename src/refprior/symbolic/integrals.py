@@ -179,7 +179,7 @@ def _restate(expr: sp.Expr, x: sp.Symbol, inverse: sp.Expr, region: Region) -> s
         if isinstance(f, sp.exp):
             return exponential(combine(separate(f.exp, [w], region)), region)
         if f.is_Pow:
-            return sp.expand_power_base(factored(f.base) ** f.exp)
+            return sp.expand_power_base(factored(f.base, symbols=40) ** f.exp)
         return f.func(*map(factored, f.args))
 
     return expr.xreplace({x: inverse}).replace(

@@ -16,9 +16,9 @@ def bits(expr: sp.Expr) -> int:
     return max((max(abs(r.p), r.q).bit_length() for r in numbers), default=0)
 
 
-def factored(expr: sp.Expr) -> sp.Expr:
+def factored(expr: sp.Expr, symbols: int = 8) -> sp.Expr:
     """Factorise over one denominator, unless many symbols or digits make that slow."""
-    if len(expr.free_symbols) <= 8 and bits(expr) < 400:
+    if len(expr.free_symbols) <= symbols and bits(expr) < 400:
         return sp.factor(expr)
     top, bottom = sp.fraction(sp.together(expr))
     return _opened(top) / _opened(bottom)

@@ -79,7 +79,7 @@ class Block:
             for row, (z, domain) in zip(scores, theta.items(), strict=True):
                 if z in self.symbols:
                     room = np.abs(np.subtract(numbers(domain, point), point[z])).min()
-                    # It shrinks with the grid, so that rounding error shows as a change.
+                    # It shrinks with the grid, so that rounding shows as a change.
                     step = 4e-6 * spacing**0.5 * min(room, 1 + abs(point[z]))
                     row += self.log_density(grid | {z: point[z] + step})
                     row -= self.log_density(grid | {z: point[z] - step})

@@ -104,6 +104,7 @@ def draw(
         if finite(high - low):
             # Leave room for the coordinates still to come, as on a simplex.
             sharers = max(1, sum(symbol in used for used in uses))
+            size = size if spread == 1 else size ** (1 / sharers)
             x = low + (high - low) * size / (sharers + size)
         elif finite(low) or finite(high):
             x = low + size if finite(low) else high - size

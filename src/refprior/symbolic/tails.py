@@ -38,7 +38,7 @@ def converges(log_density: sp.Expr, edge: Edge, point: Point) -> bool | None:
     q = (falls[3] - p * depths[3] / 2) / math.log(1.5)
     drift, earlier_drift = p - earlier[1], earlier[1] - earlier[0]
     if abs(drift) < 1e-15:  # The fit is exact.
-        return p > 0 if abs(p) > 1e-15 else q > 1 + 1e-9
+        return p > 0 if abs(p) > 1e-40 + 10 * abs(drift) else q > 1 + 1e-9
     if abs(p) > 0.05:
         # Unless p is heading for zero ever faster, as for exp(−θ^0.001).
         return None if p * drift < 0 and abs(drift) > abs(earlier_drift) else p > 0

@@ -166,6 +166,8 @@ def _require_integrable(
                 if infinite != has_constants:
                     break
             if infinite:
-                where = {y: float(x) for y, x in point.items() if y != z}
+                where = {
+                    y: float(x) for y, x in point.items() if y != z and logs.has(y)
+                }
                 template = "{}: its mass is infinite as {} tends to {}, at {}"
                 raise ModelError(say(template, fault, z, end, where))
