@@ -1,3 +1,4 @@
+from .errors import AccuracyError as AccuracyError
 from .errors import ImproperPosteriorError as ImproperPosteriorError
 from .numeric import Estimate as Estimate
 from .numeric import coverage as coverage
@@ -6,8 +7,10 @@ from .numeric import normal_posterior as normal_posterior
 from .numeric import reference_limit as reference_limit
 from .numeric import simulate as simulate
 from .symbolic import Derivation as Derivation
+from .symbolic import FailsError as FailsError
 from .symbolic import Family as Family
 from .symbolic import Likelihood as Likelihood
+from .symbolic import UndecidedError as UndecidedError
 from .symbolic import conjugate_update as conjugate_update
 from .symbolic import families as families
 from .symbolic import fisher_information as fisher_information
