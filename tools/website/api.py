@@ -14,6 +14,8 @@ KINDS = {
     "class": inspect.isclass,
     "module": inspect.ismodule,
 }
+# With inherited ones, but not from Python's own classes.
+MEMBERS = "\n   :members:\n   :inherited-members: BaseException, Mapping"
 
 
 def _entry(kind: str, name: str, part: str) -> str:
@@ -22,7 +24,7 @@ def _entry(kind: str, name: str, part: str) -> str:
         heading = f"{title}\n{'-' * len(title)}"
         return f"{heading}\n\n.. automodule:: {part}.{name}\n   :members:"
     home = "refprior" if name in refprior.__all__ else part
-    members = "\n   :members:\n   :inherited-members: Exception" * (kind == "class")
+    members = MEMBERS if kind == "class" else ""
     return f".. auto{kind}:: {home}.{name}{members}"
 
 

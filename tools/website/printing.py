@@ -66,6 +66,8 @@ def _piece_lengths(cell: nodes.entry) -> list[int]:
             lengths.append(len(re.sub(r"\\[a-zA-Z]+|[-+=]", "xx", symbols)))
         else:
             lengths += [len(word) + 1 for word in text.split()]
+    if cell.next_node(nodes.reference) is not None:
+        lengths[-1] += len(" (p. 100)")
     return lengths or [0]
 
 
