@@ -1,11 +1,13 @@
 """Time the symbolic library beside plain SymPy. Run it as a script.
 
-Every job starts with SymPy's cache empty, and ours include declaring the model and the
-numerical checks. The models are those of ``tests/symbolic/cases.py``.
+Every job starts with SymPy's cache empty, and ours include their numerical checks. They
+include declaring the model too, except against ``sympy.limit``, where both sides start
+from a declared family. The models are those of ``tests/symbolic/cases.py``.
 """
 
 import statistics
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -118,7 +120,7 @@ def method_rows():
         family = case.family()
         edge = rp.method1(family).steps.get("edge")
         if len(family.theta) == 1 and edge is not None:
-            ours.append(cold(lambda case=case: rp.method1(case.family())))
+            ours.append(cold(partial(rp.method1, case.family())))
             theirs.append(rival(lambda f=family, edge=edge: limit_of_ratio(f, edge)))
         if case.likelihood:
             together.append(
@@ -128,7 +130,7 @@ def method_rows():
     return [
         race_row(
             f"Method 1: total over {len(ours)} families (SymPy answers {answered}, "
-            f"unchecked, and is stopped at {PATIENCE} s)",
+            f"unchecked, within {PATIENCE} s each)",
             sum(ours),
             "`sympy.limit` of the ratio",
             sum(seconds for seconds, _ in theirs),
@@ -240,10 +242,7 @@ def growth_rows():
         ),
     ]
     for name, size, function, inputs in jobs:
-        small, large = (
-            cold(lambda given=inputs(k), function=function: function(*given))  # noqa: B008
-            for k in (size, 10 * size)
-        )
+        small, large = (cold(partial(function, *inputs(k))) for k in (size, 10 * size))
         sizes = f"{size:,} and {10 * size:,}"
         yield [name, sizes, duration(small), duration(large), f"{large / small:.1f}×"]
 

@@ -175,6 +175,13 @@ def test_only_an_error_that_shrinks_to_zero_confirms_a_limit(expr, claimed, conf
         (UP, (2 * t - 1) * s, sp.zoo),
         (UP, (1 + t / s) ** s, exp(t)),
         (DOWN, (1 + t * s) ** (1 / s), exp(t)),
+        (UP, sp.gamma(s + 1) ** (1 / s) / s, exp(-1)),
+        (
+            UP,
+            s * (sp.gamma(s + 1) * exp(s) / s**s / sp.sqrt(2 * sp.pi * s) - 1),
+            Rational(1, 12),
+        ),
+        (DOWN, s * sp.gamma(s), 1),
         (DOWN, sp.Max(t, exp(-1 / s)), t),
         (Edge(s, t, -1), (t - s) / abs(t - s), 1),
         (Edge(s, t, 1), (t - s) / abs(t - s), -1),

@@ -1,5 +1,6 @@
 """Other spellings of a model give the same answer, and malformed ones are refused."""
 
+import dataclasses
 import re
 from fractions import Fraction
 
@@ -95,6 +96,8 @@ def test_symbols_may_share_names_with_functions_and_keywords():
         sampling(density, {shape: POSITIVE, rate: POSITIVE}, {z: POSITIVE})
     )
     assert result.to_numpy()(1, 2) == pytest.approx(np.sqrt(np.pi**2 / 6 - 1) / 2)
+    named = dataclasses.replace(result, density=sp.gamma(shape) / rate)
+    assert named.to_numpy()(4, 2) == 3
 
 
 @pytest.mark.parametrize(

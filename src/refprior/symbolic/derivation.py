@@ -89,9 +89,10 @@ class Derivation:
                 f"constants= must give a value for {min(map(str, unknown))}"
             )
         theta = list(self.domain)
-        function = sp.lambdify(
-            theta, formula.xreplace(known), ["scipy", "numpy"], dummify=True
-        )
+        # Dummies, since a parameter called `gamma` would hide the function.
+        names = {z: sp.Dummy() for z in theta}
+        formula = formula.xreplace(known | names)
+        function = sp.lambdify([*names.values()], formula, ["scipy", "numpy"])
 
         def density(*coordinates: Any) -> np.ndarray:
             if len(coordinates) != len(theta):

@@ -10,6 +10,7 @@ import mpmath
 import numpy as np
 import sympy as sp
 from sympy.printing.numpy import NumPyPrinter
+from sympy.printing.printer import Printer
 from sympy.printing.pycode import MpmathPrinter
 from sympy.utilities.lambdify import MPMATH_TRANSLATIONS
 
@@ -50,7 +51,18 @@ class _Arithmetic(threading.local):
 _arithmetic = _Arithmetic()
 
 
-class _PrecisePrinter(MpmathPrinter):
+class _Numbered(Printer):
+    """Prints symbols by number, since one may be called ``gamma`` or ``lambda``."""
+
+    names: dict[sp.Symbol, str]
+
+    def _print_Symbol(self, expr: sp.Symbol) -> str:
+        return self.names[expr]
+
+    _print_Dummy = _print_Symbol
+
+
+class _PrecisePrinter(_Numbered, MpmathPrinter):
     def _print_Pow(self, expr: sp.Pow, rational: bool = False) -> str:
         if expr.exp.is_Rational:
             return super()._print_Pow(expr, rational)
@@ -60,14 +72,11 @@ class _PrecisePrinter(MpmathPrinter):
 def _compile(
     expr: sp.Basic, printer: Any, modules: list, convert: Callable
 ) -> Callable[[Mapping], Any]:
-    symbols = list(expr.free_symbols)
-    # Numbered, since a symbol may be called `gamma` or `lambda`.
-    names = [sp.Symbol(f"_{i}", **z.assumptions0) for i, z in enumerate(symbols)]
-    body = expr.xreplace(dict(zip(symbols, names, strict=True)))
-    function = sp.lambdify(
-        names, body, modules, printer(_SETTINGS), use_imps=False, docstring_limit=0
-    )
-    return lambda point: function(*(convert(point[z]) for z in symbols))
+    writer = printer(_SETTINGS)
+    writer.names = names = {z: f"_{i}" for i, z in enumerate(expr.free_symbols)}
+    code = writer.doprint(expr)
+    function = sp.lambdify([*names.values()], code, modules, writer, use_imps=False)
+    return lambda point: function(*(convert(point[z]) for z in names))
 
 
 def value(expr: sp.Basic, point: Point, digits: int = DIGITS) -> Any:
@@ -119,7 +128,7 @@ def _is_special(f: Any) -> bool:
     return name in _arithmetic.names and not hasattr(np, name.lower())
 
 
-class _BulkPrinter(NumPyPrinter):
+class _BulkPrinter(_Numbered, NumPyPrinter):
     def _print(self, expr: Any, **settings: Any) -> str:
         if isinstance(expr, sp.Function) and _is_special(expr):
             return f"{type(expr).__name__}({', '.join(map(self._print, expr.args))})"

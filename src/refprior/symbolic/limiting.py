@@ -123,6 +123,9 @@ def _guesses(
     density: sp.Expr, anchor: Place, edge: Edge, region: Region
 ) -> Iterator[sp.Expr]:
     """Candidates for the limit of log ρ, the cheapest first."""
+    if is_finite(direct := edge.substitute(density)) and direct != 0:
+        logs = logarithm(direct, region)
+        yield logs - logs.xreplace(anchor)
     terms = separate(logarithm(density, region), anchor, region)
     rises = {t - t.xreplace(anchor): c for t, c in terms.items() if t != 1}
     # A term free of s needs only the limit of its coefficient.

@@ -31,25 +31,40 @@ class Edge:
         """s as a function of a gap that closes."""
         return -self.side / GAP if self.at.is_infinite else self.at + self.side * GAP
 
+    def substitute(self, expr: sp.Expr) -> sp.Expr:
+        """The value at the edge if every part is finite there, and otherwise NaN."""
+        near = expr.xreplace({self.s: self.path})
+        parts = [*near.atoms(sp.Pow, sp.Function), near]
+        if all(is_finite(part.xreplace({GAP: sp.S.Zero})) for part in parts):
+            return near.xreplace({GAP: sp.S.Zero})
+        return sp.nan
+
     def guess(self, expr: sp.Expr) -> sp.Expr:
         """SymPy's limit, or NaN if it finds none. Not yet confirmed."""
-        if not expr.has(self.s):
+        if not expr.has(self.s, GAP):
             return expr
+        if (direct := self.substitute(expr)) is not sp.nan:
+            return direct
         near = expr.replace(
             lambda f: isinstance(f, sp.Max | sp.Min),
             lambda f: f.func(*map(self.guess, f.args)),
         ).xreplace({self.s: self.path})
-        if near.is_rational_function(GAP):
-            near = factored(near)
-        # Substitution is right where every part of the expression stays finite.
-        parts = near.atoms(sp.Pow, sp.Function) | {near}
-        if all(is_finite(part.xreplace({GAP: sp.S.Zero})) for part in parts):
-            return near.xreplace({GAP: sp.S.Zero})
+        near = factored(near) if near.is_rational_function(GAP) else near
+        if (direct := self.substitute(near)) is not sp.nan:
+            return direct
         try:
-            found = sp.limit(near, GAP, 0)
+            found = sp.limit(near.replace(sp.gamma, self._stirling), GAP, 0)
         except (NotImplementedError, ValueError, TypeError, sp.PoleError):
             return sp.nan
         return sp.nan if found.has(sp.Limit, sp.AccumBounds) else found
+
+    def _stirling(self, z: sp.Expr) -> sp.Expr:
+        """Γ(z), in elementary form if z grows: SymPy is slow to expand it itself."""
+        if self.guess(z) is not sp.oo:
+            return sp.gamma(z)
+        return sp.sqrt(2 * sp.pi) * sp.exp(
+            (z - sp.S.Half) * sp.log(z) - z + 1 / (12 * z)
+        )
 
     def approach(
         self, expr: sp.Expr, point: Point, closeness: int, spare: int = 30
