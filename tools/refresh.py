@@ -17,6 +17,11 @@ from nbclient.exceptions import CellExecutionError
 from pairs import LAST_AGREED, edited_side, fingerprint, notebooks
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+# JupyterLab folds by its own metadata, not by the website's tags.
+FOLDS = {
+    "hide-input": {"source_hidden": True},
+    "hide-cell": {"source_hidden": True, "outputs_hidden": True},
+}
 
 
 def refresh(path: Path) -> None:
@@ -45,6 +50,9 @@ def refresh(path: Path) -> None:
     text = path.with_suffix(".md")
     if not text.exists() or fingerprint(jupytext.read(text)) != fingerprint(notebook):
         _replace(text, jupytext.writes(notebook, "md:myst"))
+    for cell in notebook.cells:
+        for tag in FOLDS.keys() & cell.metadata.get("tags", []):
+            cell.metadata["jupyter"] = FOLDS[tag]
     notebook.metadata[LAST_AGREED] = fingerprint(notebook)
     _replace(path, nbformat.writes(notebook) + "\n")
 

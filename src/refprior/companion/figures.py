@@ -16,7 +16,7 @@ from refprior.companion.summary import summarise
 
 FIGURE_PREFIX = "Figure: "
 CAPTION_MARK = "<caption>"
-DOTS_PER_INCH = 150
+DOTS_PER_INCH = 200
 
 
 def show(figure: Figure, *, caption: str, alt: str) -> None:
