@@ -92,6 +92,23 @@ def test_the_data_move_either_end_of_the_support():
     assert conjugate_update(power, falling)[a] == sp.Min(a, 1 / x_max)
 
 
+def test_the_data_may_bound_theta_twice_or_through_a_square():
+    x_max, x_min = sp.symbols("x_max x_min")
+    pareto = METHODS["Pareto, scale"].family()
+    centred = sampling(1 / theta, POSITIVE, (-theta, theta))
+    assert conjugate_update(pareto, centred)[a] == sp.Max(a, x_max, -x_min)
+    squared = sampling(theta**-2, POSITIVE, (0, theta**2))
+    assert conjugate_update(pareto, squared)[a] == sp.Max(a, sp.sqrt(x_max))
+    turning = sampling(1 / (1 + (theta - 1) ** 2), POSITIVE, (0, 1 + (theta - 1) ** 2))
+    with pytest.raises(UndecidedError, match="could not be turned into a bound"):
+        conjugate_update(
+            family(
+                turning.density**s, POSITIVE, support=(a, 2 * a), precision=POSITIVE
+            ),
+            turning,
+        )
+
+
 def test_an_update_through_a_logarithm_is_tidy():
     update = conjugate_update(METHODS["log-normal, median"].family(), normal_in_log())
     weight = sigma**2 / (sigma**2 + n * s)

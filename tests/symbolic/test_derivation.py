@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import pickle
 import subprocess
 import sys
 
@@ -145,6 +146,7 @@ def test_a_result_is_frozen_and_comparable():
     result = method1(families.normal())
     assert result == method1(families.normal()) != method1(families.gamma_by_rate())
     assert len({result, method1(families.normal())}) == 1
+    assert pickle.loads(pickle.dumps(result)) == result
     with pytest.raises(dataclasses.FrozenInstanceError):
         result.density = 2
     with pytest.raises(TypeError):

@@ -198,6 +198,13 @@ def test_data_whose_domains_depend_on_each_other():
     assert jeffreys(model).density == jeffreys(likelihoods.multinomial(2)).density
 
 
+def test_a_normal_mean_in_polar_coordinates():
+    density = normal(x, alpha * sp.cos(phi), 1) * normal(y, alpha * sp.sin(phi), 1)
+    model = sampling(density, {alpha: POSITIVE, phi: (-pi, pi)}, {x: LINE, y: LINE})
+    result = jeffreys(model, **PATIENT)
+    assert (result.information, result.density) == (diag(1, alpha**2), alpha)
+
+
 def test_many_parameters():
     assert jeffreys(means(8), **PATIENT).density == sigma**-9
     cells = sp.symbols("theta_1:10")

@@ -71,6 +71,14 @@ class Derivation:
     domain: Mapping = field(hash=False)
     steps: Mapping[str, Any] = field(hash=False)
 
+    def __post_init__(self) -> None:
+        for name in "domain", "steps":
+            vars(self)[name] = MappingProxyType(getattr(self, name))
+
+    def __reduce__(self) -> tuple:
+        plain_parts = self.title, self.status, self.density, self.reason
+        return Derivation, (*plain_parts, dict(self.domain), dict(self.steps))
+
     def __getattr__(self, name: str) -> Any:
         steps = vars(self).get("steps", {})
         if name not in steps:
@@ -179,6 +187,6 @@ def derive(
         status, reason = "holds", ""
     except RefusalError as refusal:
         density, status, reason = None, refusal.status, refusal.reason
-    domain = MappingProxyType(rename(steps.pop("support", theta), outward))
+    domain = rename(steps.pop("support", theta), outward)
     shown = {name: step.xreplace(outward) for name, step in steps.items()}
-    return Derivation(title, status, density, reason, domain, MappingProxyType(shown))
+    return Derivation(title, status, density, reason, domain, shown)

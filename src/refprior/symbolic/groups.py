@@ -11,7 +11,7 @@ from .declarations import Symbols, read_domains, read_expression
 from .derivation import Derivation, Steps, derive
 from .equations import solutions
 from .evaluation import Point, agree, value
-from .kernels import kernel, logarithm, tidy
+from .kernels import kernel, logarithm, tidy, untangled
 from .regions import draw, inside, rename
 from .timelimit import TIMEOUT
 from .verdicts import FailsError, ModelError, UndecidedError, say
@@ -128,9 +128,7 @@ class _Group:
         steps["identity"] = sp.Tuple(*identity.values())
         jacobian = sp.ImmutableMatrix(self.product).jacobian(self.h).xreplace(identity)
         steps["jacobian"] = jacobian = jacobian.applyfunc(lambda e: tidy(e, region))
-        determinant = tidy(jacobian.det(), region)
-        if determinant.has(sp.sin, sp.sinh):
-            determinant = sp.trigsimp(determinant)
+        determinant = tidy(untangled(jacobian.det()), region)
         density = kernel(-logarithm(determinant, region), self.g, region)
         if not all(self._is_invariant(density, *trial[:3]) for trial in trials[:4]):
             raise UndecidedError("the density {} failed its numerical check", density)

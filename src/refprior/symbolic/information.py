@@ -8,7 +8,7 @@ import sympy as sp
 from .equations import solutions
 from .evaluation import Point, value
 from .integrals import averages
-from .kernels import combine, factored, separate, tidy
+from .kernels import combine, factored, separate, tidy, untangled
 from .models import Likelihood, sampling_of
 from .quadrature import Quadrature, outcomes
 from .regions import is_table
@@ -58,7 +58,7 @@ def information(model: Sampling) -> sp.ImmutableMatrix:
     pairs = list(combinations_with_replacement(model.theta, 2))
     entries = _entries(model, pairs)
     forms = {
-        e: tidy(e.evalf(9) if e.has(sp.Float) else e, model.region)
+        e: tidy(e.evalf(9) if e.has(sp.Float) else untangled(e), model.region)
         for e in set(entries)
     }
     found = {frozenset(p): forms[e] for p, e in zip(pairs, entries, strict=True)}

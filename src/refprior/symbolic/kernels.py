@@ -45,6 +45,11 @@ def tidy(expr: sp.Expr, region: Region) -> sp.Expr:
     )
 
 
+def untangled(expr: sp.Expr) -> sp.Expr:
+    """Apply identities such as sin² + cos² = 1, which factorising does not know."""
+    return sp.trigsimp(expr) if expr.has(sp.sin, sp.sinh) else expr
+
+
 def _one_exponential(product: sp.Expr, region: Region) -> sp.Expr:
     """Gather a product's exponentials, which factorising has pulled apart."""
     groups = sp.sift(

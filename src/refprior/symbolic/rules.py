@@ -10,7 +10,7 @@ from sympy.polys.matrices import DomainMatrix
 from .derivation import Derivation, Steps, derive
 from .evaluation import value
 from .information import as_numbers, information
-from .kernels import combine, kernel, logarithm, separate, tidy
+from .kernels import combine, kernel, logarithm, separate, tidy, untangled
 from .models import Likelihood, sampling_of
 from .regions import Domains, Region, defining, draw
 from .timelimit import TIMEOUT
@@ -144,7 +144,9 @@ def _determinant(matrix: sp.ImmutableMatrix, region: Region) -> sp.Expr:
     ]
     symbolic = DomainMatrix.from_Matrix(sp.Matrix(rows))
     found = symbolic.domain.to_sympy(symbolic.det())
-    determinant = tidy(found.xreplace({v: k for k, v in names.items()}), region)
+    determinant = tidy(
+        untangled(found.xreplace({v: k for k, v in names.items()})), region
+    )
     if (
         region.equal(determinant / sp.Mul(*matrix.diagonal()), sp.S.Zero)
         or determinant == 0

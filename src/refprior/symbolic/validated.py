@@ -119,7 +119,8 @@ def bounds_from_data(
             if not (moving := [z for z in theta if end.has(z)]):
                 continue
             bounds, slope = roots(end - x, moving[0]), region.sign(end.diff(moving[0]))
-            bounds = [b for b in bounds if any(region.holds(moving[0], b))]
+            if len(bounds) > 1:
+                bounds = [b for b in bounds if any(region.holds(moving[0], b))]
             if len(moving) > 1 or len(bounds) != 1 or not slope:
                 raise UndecidedError("{} could not be turned into a bound on θ", end)
             yield x, bool(upper), moving[0], int((slope > 0) != upper), bounds[0]
