@@ -60,6 +60,7 @@ def test_unsigned_data_do_not_wrap_round(posterior):
         ([1, 2j], "real numbers"),
         (np.array([1, 2], "timedelta64[s]"), "real numbers"),
         ({1, 2}, "real numbers"),
+        ([1, 10**400], "^data has a number too large for a float$"),
         ([[1, 2], [3]], "^data has rows of unequal length$"),
     ],
 )
@@ -105,6 +106,13 @@ def test_one_sample_gives_floats_and_many_broadcast(posterior):
     assert many.cdf([[0], [1], [3]]) == pytest.approx(expected)
     assert repr(many) == "<Posterior of shape (2,)>"
     assert repr(many.sigma) == "<Marginal of shape (2,)>"
+
+
+def test_points_of_the_wrong_shape(posterior):
+    many = posterior([[0, 1], [1, 3]])
+    for ask in many.cdf, many.pdf:
+        with pytest.raises(ValueError, match=r"^points of shape \(3,\) do not .*\(2,"):
+            ask([1, 2, 3])
 
 
 def test_a_posterior_cannot_change(posterior):

@@ -1,5 +1,7 @@
 """Bernardo's limit against the priors that are known in closed form."""
 
+import math
+
 import numpy as np
 import pytest
 from scipy import special, stats
@@ -61,6 +63,28 @@ CASES = {
     "N(θ, θ⁴)": (MEAN_AND_SQUARES, [0.3, 1, 3], lambda t: np.sqrt(1 + 8 * t**2) / t**2),
     "U(0, θ)": (lambda t, k: stats.beta(k, 1, scale=t), 10 * SHARES, np.reciprocal),
     "shifted": (lambda t, k: stats.expon(t, 1 / k), [-3, 0, 10], np.ones_like),
+    "far from 0": (
+        lambda t, k: stats.norm(t, 0.01 / k**0.5),
+        [1000.74594838, 1000.12681475, 1000.80634893],
+        np.ones_like,
+    ),
+    "U(θ, θ + 1)": (
+        [
+            lambda t, k: stats.beta(k, 1, loc=t),
+            lambda t, k, largest: stats.beta(1, k - 1, loc=t, scale=largest - t),
+        ],
+        [-2.3, 0, 1e-17, 4.9],
+        np.ones_like,
+    ),
+    "tiny Pareto": (lambda t, k: stats.pareto(k, scale=t), [1e-7, 3], np.reciprocal),
+    "Hardy-Weinberg": (
+        [
+            lambda t, k: stats.binom(k, t**2),
+            lambda t, k, first: stats.binom(k - first, 2 * t / (1 + t)),
+        ],
+        [0.67, 0.36],
+        lambda t: (t * (1 - t)) ** -0.5,
+    ),
     "U(θ, θ²)": (EXTREMES, [2, 1.25, 10], between_theta_and_its_square),
 }
 
@@ -72,8 +96,18 @@ def test_known_priors(statistic, theta, prior):
     error = np.abs(limit.density * expected[0] / expected - 1).max()
     assert limit.theta.tolist() == list(theta)
     assert error < 1e-8
-    assert error < limit.relative_error + 1e-10
+    assert error < limit.relative_error
     assert limit.relative_error <= 1e-8
+
+
+@pytest.mark.parametrize("rtol", [1e-3, 1e-6, 1e-9])
+@pytest.mark.parametrize("name", ["Bernoulli", "geometric", "U(θ, θ²)"])
+def test_the_estimate_bounds_the_error_at_any_tolerance(name, rtol):
+    statistic, theta, prior = CASES[name]
+    limit = reference_limit(statistic, theta, rtol=rtol)
+    expected = prior(limit.theta)
+    error = np.abs(limit.density * expected[0] / expected - 1).max()
+    assert error < limit.relative_error <= rtol
 
 
 def test_k_moves_to_suit_the_model_and_the_tolerance():
@@ -116,6 +150,10 @@ def test_a_limit_that_does_not_settle_raises(statistic, theta, options):
             [3, 1],
             "does not locate theta: its",
         ),
+        (lambda t, k: stats.cauchy(np.exp(t), 1 / k), [0, 1], "flat prior is improper"),
+        (lambda t: stats.norm(t), [0, 1], "^statistic must take arrays theta and k: "),
+        (lambda t, k: stats.norm(math.exp(t), 1 / k), [0, 1], "must take arrays"),
+        ([binomial] * 2, [0.5, 0.2], "must take arrays theta, k and t: "),
         (
             lambda t, k: stats.norm(t),
             [0, 1],

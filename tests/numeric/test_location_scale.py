@@ -1,5 +1,7 @@
 """Quadrature against closed forms, mpmath and the normal posterior."""
 
+from contextlib import nullcontext
+
 import mpmath as mp
 import numpy as np
 import pytest
@@ -9,6 +11,8 @@ from scipy import stats
 
 from refprior.errors import AccuracyError, ImproperPosteriorError
 from refprior.numeric import location_scale_posterior, normal_posterior
+from refprior.numeric.error_density import ErrorDensity
+from refprior.numeric.propriety import check_propriety
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -56,6 +60,7 @@ def test_five_observations(errors, expected):
         stats.gamma(0.7, -0.2),
         stats.dgamma(0.6),
         stats.jf_skew_t(8, 4),
+        stats.truncate(stats.Normal(), -1, 2),
         stats.Mixture([stats.Normal(mu=-3, sigma=0.1), stats.Normal(mu=2, sigma=0.3)]),
     ],
     ids=lambda errors: getattr(getattr(errors, "dist", None), "name", "mixture"),
@@ -81,6 +86,32 @@ def test_left_haar_depends_on_the_family(errors, expected):
     assert location_scale_posterior([0, 1], errors, 1).prob_between(0, 1) == near(
         expected
     )
+
+
+@pytest.mark.parametrize(
+    "errors", [stats.arcsine(-0.3), stats.rdist(1.6, 0.3), stats.gamma(0.4, -0.1)]
+)
+def test_poles_away_from_zero(errors):
+    below = errors.cdf(0)
+    found = location_scale_posterior([0, 1], errors).cdf([0, 1])
+    assert found == near([(1 - below) ** 2, 1 - below**2])
+
+
+@pytest.mark.parametrize(
+    ("place", "width", "weight"),
+    [(27, 2e-3, 0.1), (3.77, 9e-4, 1e-5), (2.73, 0.02, 4e-3), (-19.61, 0.1, 0.05)],
+)
+def test_a_narrow_peak_is_never_silently_left_out(place, width, weight):
+    parts = [stats.Normal(), stats.Normal(mu=place, sigma=width)]
+    errors = stats.Mixture(parts, weights=[1 - weight, weight])
+    with pytest.raises(AccuracyError, match=r"peak so narrow|reached an error"):
+        location_scale_posterior([0, 1], errors)
+
+
+def test_a_tail_that_outdoes_every_power_is_not_called_heavy():
+    # At λ = 8 a power tail needs an index above 8, and this one has 7 at z = 1e28.
+    check_propriety(np.array([0, 1.0]), ErrorDensity(stats.lognorm(3)), 8)
+    assert ErrorDensity(stats.lognorm(3)).tail_index(1) == np.inf
 
 
 def test_a_barely_proper_posterior():
@@ -304,6 +335,32 @@ def test_bad_errors(errors, cause):
 def test_too_many_observations():
     with pytest.raises(ValueError, match=r"^data has 100,001 .* at most 100,000 fit$"):
         location_scale_posterior(range(100_001), CAUCHY)
+
+
+def test_too_many_kinks():
+    with pytest.raises(ValueError, match=r"5,001 .* at most 5,000 fit, .* 2 kink"):
+        location_scale_posterior(range(5001), stats.trapezoid(0.2, 0.7))
+
+
+def test_a_rough_density_is_given_up_on():
+    counts = np.histogram(np.random.default_rng(0).normal(size=500), 20)
+    with pytest.raises(AccuracyError, match=r"^quadrature gave up: the density of"):
+        location_scale_posterior([0, 1], stats.rv_histogram(counts, density=False))
+
+
+@pytest.mark.parametrize(("seconds", "refused"), [(1.9e-4, False), (2.1e-4, True)])
+def test_a_slow_density_is_refused(monkeypatch, seconds, refused):
+    errors, clock = stats.norm(), [0]
+
+    def logpdf(z):
+        clock[0] += seconds * z.size
+        return stats.norm.logpdf(z)
+
+    errors.logpdf = logpdf
+    monkeypatch.setattr("time.thread_time", lambda: clock[0])
+    refusal = pytest.raises(ValueError, match=r"^errors.logpdf takes over 0.2 ms a")
+    with refusal if refused else nullcontext():
+        assert location_scale_posterior([0, 1], errors).cdf(0) == near(0.25)
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=15)

@@ -150,6 +150,34 @@ def test_density_keeps_its_digits_for_a_huge_lambda():
     assert normal_posterior([-1, 1], 1e12).pdf(2**-20) == close(expected)
 
 
+@pytest.mark.parametrize("nu", [990, 1010, 10**5 + 1, 10**7, 10**9])
+def test_sigma_keeps_its_digits_for_a_huge_sample(nu):
+    def density(x):
+        a = mp.mpf(nu) / 2
+        return 2 * mp.exp(-(nu + 1) * mp.log(x) - 1 / mp.mpf(x) ** 2 - mp.loggamma(a))
+
+    sigma, sd = normal_posterior([-1, 1], nu - 1).sigma, 1 / nu
+    ends = sigma.interval(1 - 2**-22)
+    assert sigma.pdf(ends) == close([density(x) for x in ends], 1e-10)
+    with mp.workdps(30):
+        for end, sign in zip(ends, (-1, 1), strict=True):
+            tail = abs(mp.quad(density, [end, end + 10 * sign * sd]))
+            found = sigma.prob_between(*sorted([end, sign * np.inf]))
+            assert found == close(tail, 1e-10)
+            assert found == close(2**-23, 1e-4)
+
+
+@pytest.mark.parametrize("shape", [(100_000,), (2, 2, 70_000), (9000, 3, 2)])
+def test_samples_that_span_several_blocks(shape):
+    data = np.random.default_rng(3).normal(size=shape) + np.linspace(0, 9, shape[-1])
+    k, n = np.atleast_2d(data).shape[-2:]
+    nu, squares = k * (n - 1), n * np.atleast_2d(data).var(axis=-1).sum(axis=-1)
+    posterior = normal_posterior(data, shared_sigma=k > 1)
+    assert posterior.cdf(data.mean(axis=-1)) == pytest.approx(0.5, abs=1e-10)
+    expected = np.sqrt(squares / stats.chi2(nu).ppf(0.75))
+    assert posterior.sigma.interval(0.5)[0] == close(expected)
+
+
 @pytest.mark.filterwarnings("error")
 def test_ends_of_the_range():
     posterior = normal_posterior(DATA)

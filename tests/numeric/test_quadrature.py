@@ -120,7 +120,7 @@ def test_powers_are_measured():
     assert (beta.pole_order(0), beta.pole_order(1)) == (0, 0.75)
 
 
-@pytest.mark.parametrize("n", [60, 61, 250, 5000])
+@pytest.mark.parametrize("n", [26, 27, 250, 5000])
 @pytest.mark.parametrize(
     "log_f",
     [np.abs, lambda z: -np.log1p(z**2), lambda z: special.xlogy(2, np.fmax(z + 3, 0))],

@@ -25,6 +25,13 @@ def test_batches_give_the_mean_and_error_of_the_whole(replicates, batch):
     )
 
 
+@pytest.mark.parametrize("size", [1e-200, 1e200])
+def test_a_standard_error_whose_square_is_no_float(size):
+    plain = simulate(lambda rng, n: rng.random(n), 9, rng=0, batch=4)
+    scaled = simulate(lambda rng, n: size * rng.random(n), 9, rng=0, batch=4)
+    assert scaled.standard_error / size == pytest.approx(plain.standard_error)
+
+
 def test_batches_are_bounded():
     sizes = []
 
@@ -62,6 +69,7 @@ def test_outside_a_terminal_only_a_long_job_has_a_bar(monkeypatch, replicates, h
         ),
         (normal, {"replicates": 2.5}, "whole number"),
         (normal, {"batch": 0}, "^batch must be a whole number, at least 1"),
+        (normal, {"rng": 1.5}, "needs rng"),
         (normal, {"rng": None}, "^a simulation needs rng: a seed or"),
         (
             lambda *_: 0.5,

@@ -30,10 +30,13 @@ def require_continuous(errors: Any) -> None:
 
 
 def is_discrete(distribution: Any) -> bool:
-    """Whether it has atoms. The newer kind has a pmf either way."""
-    return hasattr(distribution, "pmf") and (
-        not hasattr(distribution, "pdf")
-        or bool(np.any(distribution.pmf(distribution.median()) > 0))
+    """Whether it has atoms. The newer kind has both methods, and an infinite pdf."""
+    if not (hasattr(distribution, "pmf") and hasattr(distribution, "pdf")):
+        return hasattr(distribution, "pmf")
+    # The pdf is asked first: the pmf of a transformed distribution never returns.
+    median = distribution.median()
+    return bool(
+        np.isinf(distribution.pdf(median)).any() and distribution.pmf(median).any()
     )
 
 

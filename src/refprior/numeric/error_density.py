@@ -1,5 +1,7 @@
 """What quadrature needs to know of a standard error density f: found by probing it."""
 
+import time
+import timeit
 from typing import Any
 
 import numpy as np
@@ -7,10 +9,12 @@ import numpy as np
 from ..errors import AccuracyError
 from .distributions import quantiles, require_continuous
 from .inputs import Floats
-from .quadrature import integrate
+from .quadrature import Integrals, integrate
 
 # Irregular, because a kink at a cut of the search would go unseen.
 SCORES = np.array([-2.13, -0.71, 0.037, 0.64, 2.09])
+ZOOMS = np.geomspace(1, 9, 12)  # each spreads those cuts for one survey of f
+SLOWEST = 2e-4  # seconds for one value of f; SciPy's formulas take about 1e-7
 FAR = 10.0 ** np.array([3, 4, 6, 8, 12, 16, 24, 32])
 HORIZON = 1e150  # where z² is about to overflow
 
@@ -27,11 +31,14 @@ class ErrorDensity:
         self.ends = support[np.isfinite(support)]
         marks = quantiles(errors, SCORES).ravel()
         self.centre, self.width = marks[2], marks[3] - marks[1]
+        self.require_speed(np.resize(marks, 100))
         # Some of SciPy's formulas come back to life far beyond where they underflow.
         self.far = np.outer([-1, 1], FAR) * (abs(self.centre) + self.width)
         alive = np.isfinite(errors.logpdf(self.far))
         self.horizon = np.where(alive, HORIZON, np.abs(self.far)).min(axis=1)
-        self.kinks = self.find_kinks(marks)
+        surveys = self.survey(marks)
+        self.kinks = self.find_kinks(surveys)
+        self.is_unimodal = self.count_peaks(surveys) < 2
 
     def log(self, z: Floats) -> Floats:
         """log f(z). Far out in a tail, SciPy may give NaN where it means −∞."""
@@ -39,23 +46,48 @@ class ErrorDensity:
         logs[(z < -self.horizon[0]) | (z > self.horizon[1])] = -np.inf
         return logs
 
-    def find_kinks(self, marks: Floats) -> Floats:
-        """The inner points where f is not smooth: where quadrature of f closes in."""
-        whole = integrate(
+    def require_speed(self, z: Floats) -> None:
+        """Refuse a density that SciPy finds by a numerical method of its own."""
+        timer = timeit.Timer(
+            lambda: self.distribution.logpdf(z), timer=time.thread_time
+        )
+        if all(timer.timeit(1) > SLOWEST * z.size for _ in range(2)):
+            raise ValueError(
+                f"errors.logpdf takes over {SLOWEST * 1000:g} ms a value, and "
+                "quadrature needs at least 100,000 values"
+            )
+
+    def survey(self, marks: Floats) -> Integrals:
+        """Integrate f from several sets of cuts. Each time, all of it must be found."""
+        surveys = integrate(
             lambda _, cut, step: (self.log(cut + step), -np.inf),
             self.low,
             self.high,
-            marks[None],
+            self.centre + np.outer(ZOOMS, marks - self.centre),
             self.width,
             rtol=1e-13,
         )
-        if not abs(whole.log_value[0]) < 0.05:
+        # Beside a pole the error is large, and its estimate is rough.
+        allowed = min(3e-9 + 100 * np.exp(surveys.log_error).max(), 0.05)
+        if not np.abs(surveys.log_value).max() < allowed:
             raise AccuracyError(
-                "quadrature does not find a total of 1 under errors.pdf"
+                "quadrature does not find a total of 1 under errors.pdf: it is no "
+                "density on the line, or has a peak so narrow that it can be missed"
             )
-        panels = whole.panels
+        return surveys
+
+    def count_peaks(self, surveys: Integrals) -> int:
+        """The number of inner maxima of f."""
+        logs = self.log(np.unique(surveys.middles()))
+        changes = np.diff(logs)
+        rises = changes[np.abs(changes) > 1e-6] > 0  # anything less may be rounding
+        return int(np.sum(rises[:-1] & ~rises[1:]))
+
+    def find_kinks(self, surveys: Integrals) -> Floats:
+        """The inner points where f is not smooth: where quadrature of f closes in."""
+        panels = surveys.panels
         widths = panels["far"] - panels["near"]
-        places = whole.origins + panels["sign"] * (panels["near"] + widths / 2)
+        places = surveys.middles()
         room = np.minimum(places - self.low, self.high - places).clip(max=self.width)
         (narrow,) = np.nonzero((widths < 2e-4 * room) & (room > 1e-6 * self.width))
         kinks: list[float] = []
@@ -75,10 +107,11 @@ class ErrorDensity:
         return round(float(place), 12 - int(np.log10(self.width)))
 
     def tail_index(self, side: int) -> float:
-        """α, if f falls off as |z|^(−α−1) on side 0 (left) or 1. Light tails: huge."""
+        """α, if f falls off as |z|^(−α−1) on side 0 (left) or 1. Light tails: ∞."""
         slopes = -np.diff(self.log(self.far[side])) / np.diff(np.log(FAR))
-        slopes = slopes[np.isfinite(slopes)]
-        return round(float(slopes[-1]), 9) - 1 if slopes.size else np.inf
+        before, last = np.append([np.inf, np.inf], slopes[np.isfinite(slopes)])[-2:]
+        # A slope that is still growing, as the log-normal's is, outdoes every power.
+        return round(float(last), 9) - 1 if last < 1.05 * before else np.inf
 
     def pole_order(self, point: float) -> float:
         """p > 0, if f grows as |z − point|^(−p) towards the point, and otherwise 0."""

@@ -22,7 +22,10 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
         for value in array.flat:
             if not isinstance(value, Number) or np.asarray(value).dtype.kind in "cm":
                 raise ValueError(f"{name} must hold real numbers, not {value!r}")
-    return array.astype(float, copy=False)
+    try:
+        return array.astype(float, copy=False)
+    except OverflowError as error:
+        raise ValueError(f"{name} has a number too large for a float") from error
 
 
 def as_points(values: ArrayLike, name: str) -> Floats:

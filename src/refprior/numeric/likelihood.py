@@ -2,7 +2,7 @@
 
 Over a block of neighbouring observations log f is usually a polynomial, to rounding.
 Its sum is then a weighted sum at a few nodes. Where it is not, as across a kink, the
-block's quarters are tried, and so on down to the observations themselves.
+block's halves are tried, and so on down to the observations themselves.
 """
 
 from collections.abc import Callable
@@ -15,9 +15,9 @@ from .chebyshev import Rule
 from .inputs import Floats
 
 RULE = Rule(13)
-LEAF = 60  # this many observations are summed directly
-BRANCHES = 4
-BATCH = 2**10  # values of the parameters at a time, so that they stay in the cache
+LEAF = 26  # this many observations are summed directly
+BRANCHES = 2
+BATCH = 2**15  # values of z at a time, roughly, so that they stay in the cache
 TOLERANCE = 1e-10  # for the sum over a block
 
 
@@ -44,7 +44,8 @@ class LogLikelihood:
         self, cut: Floats, step: Floats, sigma: Floats, shift: float = 0
     ) -> Floats:
         """Σ log f(shift + (xᵢ − m)/σ) at m = cut + step."""
-        batches = (slice(i, i + BATCH) for i in range(0, cut.size, BATCH))
+        size = BATCH // self.levels[-1].shape[-1]
+        batches = (slice(i, i + size) for i in range(0, cut.size, size))
         return np.concatenate(
             [self.sum(cut[i], step[i], sigma[i], shift) for i in batches]
         )

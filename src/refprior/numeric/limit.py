@@ -9,15 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import AccuracyError
-from .expected_log_posterior import Statistic, expected_log_posterior
+from .expected_log_posterior import expected_log_posterior
 from .inputs import Floats, as_floats, as_number, require_finite
+from .statistic import Statistic
 
 RUNGS = 5  # one extrapolation uses k, 2k, 4k, 8k and 16k
 GAIN = 8  # the most that it magnifies rounding error
 # The largest k is 2 to one of these powers. Too small a k leaves the limit far off
 # and too large a k loses digits in SciPy's densities, so start in between.
 TOPS = sorted(range(6, 25), key=lambda top: abs(top - 13.25))
-FINENESS = (1, 1.3, 1.8, 2.4)  # multiples of the usual number of nodes
+DEEPER = (0, 5, 15, 35)  # added to the depth of the quadrature, until it settles
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,9 @@ def reference_limit(
 
     where :math:`t_k` is sufficient for :math:`k` observations and the posterior is
     that of a flat prior. Fisher information plays no part. The expectation is found
-    by quadrature for five values of :math:`k` and extrapolated in :math:`1/k`.
+    by quadrature for five values of :math:`k`, none above :math:`2^{24}`, and
+    extrapolated in :math:`1/k`. Only the posterior's peak around θ counts, so a
+    distant θ with the same distribution, such as −θ, is taken to be out of range.
 
     Parameters
     ----------
@@ -104,11 +107,14 @@ def reference_limit(
         raise ValueError(
             "theta must list two or more points: a prior gives only ratios"
         )
-    if as_number(rtol, "rtol") <= 0:
-        raise ValueError(f"rtol must be positive, not {rtol!r}")
+    rtol = as_number(rtol, "rtol")
+    if rtol <= 0:
+        raise ValueError(f"rtol must be positive, not {rtol:g}")
+    depth = float(np.clip(3 - np.log(rtol), 15, 30))
 
-    def logs_at(powers: Sequence[int], fineness: float = 1) -> Floats:
-        return expected_log_posterior(model, points, 2 ** np.array(powers), fineness)
+    def logs_at(powers: Sequence[int], deeper: float = 0) -> Floats:
+        sizes = 2 ** np.array(powers)
+        return expected_log_posterior(model, points, sizes, depth + deeper)
 
     known: dict[int, Floats] = {}
     best = np.inf
@@ -117,6 +123,11 @@ def reference_limit(
         missing = [power for power in powers if power not in known]
         known.update(zip(missing, logs_at(missing), strict=True))
         ladder, noise = np.stack([known[power] for power in powers], axis=1)
+        if np.isnan([*known.values()]).all():
+            raise ValueError(
+                "the statistic does not locate theta: its posterior under a flat prior "
+                "is improper, or too narrow for floating point"
+            )
         if (np.abs(ladder[-1] - ladder[-2]) < 1e-3).any():
             raise ValueError(
                 "the posterior does not sharpen as k grows: use k in statistic"
@@ -125,17 +136,18 @@ def reference_limit(
         # share of what the order before it changed is counted too.
         last, before = np.diff([extrapolate(ladder[i:]) for i in range(3)], axis=0)
         truncation = 3 * spread(last) + spread(before) / 4
-        error = floor = truncation + GAIN * float(noise[-1].max())
+        error = floor = truncation + GAIN * noise[-1].max() + np.exp(-depth)
         # The quadrature errs alike at every k, so it is tested at the largest alone.
         coarse = ladder[-1]
-        for fineness, finer in pairwise(FINENESS if floor <= rtol else ()):
-            fine = logs_at([top], finer)[0, 0]
+        for deeper, deepest in pairwise(DEEPER if floor <= rtol else ()):
+            fine = logs_at([top], deepest)[0, 0]
             error, coarse = floor + 2 * spread(fine - coarse), fine
             if error <= rtol:
-                if fineness > 1:
-                    ladder = logs_at(powers, fineness)[:, 0]
+                if deeper:
+                    ladder = logs_at(powers, deeper)[:, 0]
                 limit = extrapolate(ladder)
-                return Limit(points.copy(), np.exp(limit - limit[0]), error, 2**top)
+                density = np.exp(limit - limit[0])
+                return Limit(points.copy(), density, float(error), 2**top)
         best = np.fmin(best, error)
     raise AccuracyError(
         f"the limit did not settle to rtol={rtol:g}: its least error was {best:.0e}. "

@@ -1,6 +1,7 @@
 """The posterior of normal data, in closed form."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,10 @@ from .posterior import (
 )
 
 BLOCK = 2**15  # values summarised at a time, so that they stay in the cache
-HUGE = 1e140  # the square of anything larger is close to overflow
+HUGE = 1e100  # the square of anything far larger would overflow
+# For these ν, SciPy's gammainc is off in its lower tail: by 0.6% at ν = 1e7. There
+# B × Beta(a, B) stands in for Gamma(a), which it is to rounding for a B this large.
+LARGE_NU, ENDLESS = (1e5, 1e15), 2.0**150
 NARROW = 1e-4  # a difference this much smaller than its terms has lost four digits
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(5)
 
@@ -106,15 +110,22 @@ def summarise(samples: Floats) -> tuple[Floats, Floats, Floats, Floats]:
 def moments(samples: Floats) -> tuple[Floats, Floats]:
     """Each group's mean less its first value, and each sample's sum of squares."""
     count, k, n = samples.shape
-    offset, squares = np.empty((count, k)), np.empty(count)
+    offset, squares = np.zeros((count, k)), np.zeros(count)
     step = BLOCK // (k * n) + 1
     order: Any = "F" if n < 16 else "C"  # NumPy is fast along a long axis
-    for start in range(0, count, step):
+    for start, done in product(range(0, count, step), range(0, n, BLOCK)):
         rows = slice(start, start + step)
-        block = np.subtract(samples[rows], samples[rows, :, :1], order=order)
-        offset[rows] = np.einsum("ikn->ik", block) / n
-        block -= offset[rows, :, None]
-        squares[rows] = np.einsum("ikn,ikn->i", block, block)
+        block = samples[rows, :, done : done + BLOCK]
+        block = np.subtract(block, samples[rows, :, :1], order=order)
+        size = block.shape[-1]
+        means = np.einsum("ikn->ik", block) / size
+        block -= means[..., None]
+        squares[rows] += np.einsum("ikn,ikn->i", block, block)
+        if done:  # Pool this part of a long sample with those before it.
+            means -= offset[rows]
+            squares[rows] += (means**2).sum(axis=1) * done * size / (done + size)
+            means *= size / (done + size)
+        offset[rows] += means
     return offset, squares
 
 
@@ -191,18 +202,27 @@ class InverseChi:
 
     @np.errstate(divide="ignore", invalid="ignore")
     def pdf(self, u: Floats) -> Floats:
-        a = self.nu / 2
-        log_power = (1 - a) * np.log(2) - (self.nu + 1) * np.log(u)
-        return np.where(u > 0, np.exp(log_power - 0.5 / u**2 - special.gammaln(a)), 0)
+        # With a = ν/2, the terms of order a log a are cancelled by hand.
+        a, log_ratio = self.nu / 2, -2 * np.log(u * self.nu**0.5)
+        if a < 500:
+            constant = a * np.log(a) - a - special.gammaln(a)
+        else:  # Stirling's series
+            constant = np.log(a / 2 / np.pi) / 2 - (1 - 1 / 30 / a / a) / 12 / a
+        logs = constant - a * (np.expm1(log_ratio) - log_ratio) - np.log(u / 2)
+        return np.exp(np.fmax(logs, -np.inf))
 
     @np.errstate(divide="ignore")
     def split(self, u: Floats) -> tuple[Floats, Floats]:
         """The probabilities below and above u, each to full relative accuracy."""
-        half_square = 0.5 / np.clip(u, 0, HUGE) ** 2
-        above = special.gammainc(self.nu / 2, half_square)
+        a, half_square = self.nu / 2, 0.5 / np.clip(u, 0, HUGE) ** 2
+        if LARGE_NU[0] < self.nu < LARGE_NU[1]:
+            above = special.betainc(a, ENDLESS, np.minimum(half_square / ENDLESS, 1))
+        else:
+            above = special.gammainc(a, half_square)
+        below = np.where(above < 0.5, 1 - above, special.gammaincc(a, half_square))
         # Past HUGE the tail is an exact power.
         log_fall = -self.nu * np.log(np.maximum(u / HUGE, 1))
-        below = special.gammaincc(self.nu / 2, half_square) - above * np.expm1(log_fall)
+        below -= above * np.expm1(log_fall)
         return below, above * np.exp(log_fall)
 
     def mass(self, low: Floats, high: Floats, width: Floats) -> Floats:
@@ -217,6 +237,8 @@ class InverseChi:
     def interval(self, level: float) -> tuple[float, float]:
         a, tail = self.nu / 2, (1 - level) / 2
         halves = np.array([special.gammainccinv(a, tail), special.gammaincinv(a, tail)])
+        if LARGE_NU[0] < self.nu < LARGE_NU[1]:
+            halves[1] = special.betaincinv(a, ENDLESS, tail) * ENDLESS
         # Past HUGE the tail is an exact power.
         powers = (np.array([1 - tail, tail]) * special.gamma(a + 1)) ** (-0.5 / a)
         low, high = np.where(halves > HUGE**-2, halves**-0.5, powers) / np.sqrt(2)

@@ -35,6 +35,7 @@ PANEL = np.dtype(
         ("mass", float),  # log of the integral
         ("error", float),  # log of the error that splitting can reduce
         ("doubt", float),  # log of the error that the integrand brought with it
+        ("fitted", float),  # log of the error of a close fit to a power, if it had one
     ]
 )
 
@@ -46,7 +47,7 @@ def new_panels(
     panels = np.zeros(len(cut), PANEL)
     panels["cut"], panels["end"], panels["sign"] = cut, end, sign
     panels["near"], panels["far"], panels["power"] = near, far, power
-    panels["shrink"] = 1 / 4
+    panels["shrink"], panels["fitted"] = 1 / 4, np.inf
     return panels
 
 
@@ -98,7 +99,9 @@ def close_in(panels: Panels) -> Panels:
     """Cut a logarithmic panel off each open one, and more of it each time."""
     rest, piece = panels.copy(), panels.copy()
     endless, near, far = panels["far"] == np.inf, panels["near"], panels["far"]
-    point = np.where(endless, near / panels["shrink"], far * panels["shrink"])
+    # A close fit needs little more, and much more would run into rounding.
+    shrink = np.where(panels["fitted"] < np.inf, 1 / 16, panels["shrink"])
+    point = np.where(endless, near / shrink, far * shrink)
     rest["near"], rest["far"] = np.where(endless, (point, far), (near, point))
     piece["near"], piece["far"] = np.where(endless, (near, point), (point, far))
     rest["power"], piece["power"] = np.where(endless, -1, 1), 0

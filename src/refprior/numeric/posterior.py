@@ -54,6 +54,7 @@ class Marginal:
     def prob_between(self, low: ArrayLike, high: ArrayLike) -> Any:
         """P(low < parameter < high | data). Either end may be infinite."""
         low, high = as_points(low, "low"), as_points(high, "high")
+        self._require_shapes(low, high)
         if (low > high).any():
             raise ValueError("low is above high: give the smaller end first")
         width = (high / self._unit - low / self._unit) / self._scale
@@ -67,7 +68,8 @@ class Marginal:
     @np.errstate(over="ignore")
     def pdf(self, x: ArrayLike) -> Any:
         """The posterior density at x, with respect to dμ or dσ."""
-        density = self._law.pdf(self._reduce(as_points(x, "x")))
+        self._require_shapes(x := as_points(x, "x"))
+        density = self._law.pdf(self._reduce(x))
         return plain(density / self._scale / self._unit)
 
     @np.errstate(over="ignore")
@@ -75,6 +77,15 @@ class Marginal:
         """The ends (low, high) that leave (1 − level)/2 in each tail."""
         low, high = self._law.interval(as_level(level))
         return self._restore(low), self._restore(high)
+
+    def _require_shapes(self, *points: Floats) -> None:
+        try:
+            np.broadcast(self._offset, *points)
+        except ValueError:
+            shapes = " and ".join(str(x.shape) for x in points if x.ndim)
+            raise ValueError(
+                f"points of shape {shapes} do not broadcast against {self!r}"
+            ) from None
 
     def _reduce(self, x: Floats) -> Floats:
         return np.asarray((x / self._unit - self._origin - self._offset) / self._scale)

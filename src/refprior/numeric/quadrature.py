@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.polynomial import chebyshev
+from numpy.polynomial import chebyshev, polynomial
 from scipy import optimize
 
 from . import panels as pn
@@ -26,7 +26,8 @@ FIRST_SPANS = 8
 UNKNOWN = 1e300  # the log of an error that has no bound
 DWARFED = 100  # an integral whose log is this far below the largest needs only 1%
 SMOOTH = 1e-10  # logarithms that a polynomial fits this well are interpolated
-POWER_LAW = np.stack([np.ones(len(SHARES)), np.log(SHARES)])
+CLOSE = 1e-3  # the relative error of a close fit to a power
+POWER_LAW = np.stack([np.log(SHARES), *(SHARES**degree for degree in range(3))])
 FIT = np.linalg.pinv(POWER_LAW[:, 1:])
 
 
@@ -38,6 +39,10 @@ class Integrals:
     log_error: Floats
     panels: Panels
     origins: Floats  # where each panel's cut lies
+
+    def middles(self) -> Floats:
+        """The point at the middle node of each panel."""
+        return self.origins + self.panels["sign"] * pn.distance(self.panels, 0.5)
 
     def series(self) -> Floats:
         """Each panel's running integral, as a share of the whole. For one row only."""
@@ -187,17 +192,36 @@ def extrapolate(panels: Panels, room: Floats) -> None:
     # The node at the very end is left out: rounding may have spoilt it.
     fit = logs[:, 1:] @ FIT
     misfit = logs - fit @ POWER_LAW
-    power = fit[:, 1] + 1
-    mass = fit[:, 0] + np.log(2 / power)
-    error = mass + np.log((np.abs(misfit[:, 1:]).max(axis=1) + 1e-15) * 4 / power)
-    better = (power < 0.99) & (misfit[:, 0] < 1) & (error < panels["error"][index])
+    power = fit[:, 0] + 1
+    # In the variable distance**power the integrand is all but constant.
+    logs = polynomial.polyval(SHARES[:, None] ** (1 / power), fit[:, 1:].T, False).T
+    logs -= np.log(power)[:, None]
+    values = np.exp(logs - logs[:, :1])
+    mass = logs[:, 0] + np.log(values @ RULE.weights)
+    worst = np.abs(misfit[:, 1:]).max(axis=1)
+    slack = (worst + 1e-15) * 20 / power
+    error = np.logaddexp(
+        mass + np.log(slack), logs[:, 0] + np.log(RULE.roughness(values))
+    )
+    # Closing in made a close fit worse, by no more than rounding could: go no closer.
+    rounding = (error > panels["fitted"][index]) & (
+        worst * panels["far"][index] < 1e-12 * room[panels["cut"][index]]
+    )
+    better = (power < 0.99) & (
+        rounding | (misfit[:, 0] < 1) & (error < panels["error"][index])
+    )
     index = index[better]
-    # In the variable distance**power the integrand is constant.
     panels["power"][index] = np.where(endless[index], -1, 1) * power[better]
-    panels["logs"][index] = mass[better, None] - np.log(2)
+    panels["logs"][index] = np.where(
+        endless[index, None], logs[better, ::-1], logs[better]
+    )
     panels["doubt"][index] += mass[better] - panels["mass"][index]
     panels["mass"][index], panels["error"][index] = mass[better], error[better]
     panels["smooth"][index] = False
+    panels["fitted"][index] = np.where(slack < CLOSE, error, np.inf)[better]
+    final = index[rounding[better]]
+    panels["doubt"][final] = np.logaddexp(panels["doubt"], panels["error"])[final]
+    panels["error"][final] = -np.inf
 
 
 def log_sums(logs: Floats, row: Any, count: int) -> Floats:

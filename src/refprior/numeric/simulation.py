@@ -1,10 +1,12 @@
 """Monte Carlo averages, with their standard errors."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import norm
 from tqdm import tqdm
 
 from .inputs import as_count, as_floats, require_finite
@@ -63,10 +65,10 @@ def simulate(
     """
     replicates = as_count(replicates, "replicates", least=2)
     batch = as_count(batch, "batch", least=1)
-    if rng is None:
+    if rng is None or isinstance(rng, str | float):
         raise ValueError("a simulation needs rng: a seed or a numpy.random.Generator")
     generator = np.random.default_rng(rng)
-    mean = squares = 0.0
+    mean = root = 0.0  # the root of the sum of squares, which itself could overflow
     # To tqdm, None means hidden except in a terminal.
     hide = None if replicates < LONG * batch else False
     with tqdm(total=replicates, disable=hide, delay=1, leave=False) as bar:
@@ -83,7 +85,7 @@ def simulate(
             shift = values.mean() - mean
             share = size / (done + size)
             mean += shift * share
-            squares += values.var() * size + shift**2 * done * share
+            within = norm(values - values.mean())
+            root = math.hypot(root, within, shift * math.sqrt(done * share))
             bar.update(size)
-    variance = squares / (replicates - 1)
-    return Estimate(float(mean), float(np.sqrt(variance / replicates)))
+    return Estimate(float(mean), root / math.sqrt(replicates * (replicates - 1)))
