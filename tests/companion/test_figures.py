@@ -21,7 +21,7 @@ def test_a_figure_comes_with_its_summary_and_caption(displayed):
     show(line(1), **WORDS)
     picture, caption = displayed
     pixels = imread(io.BytesIO(base64.b64decode(picture["image/png"])), "png")
-    assert pixels.shape[1] == 930
+    assert pixels.shape[1] == 1240
     assert picture["metadata"] == {"image/png": {"width": 620, "alt": "A line."}}
     assert picture["text/plain"].startswith("Figure: A line.\nAxes '1'\n  Line2D")
     assert caption["text/markdown"].endswith("See it rise.")
