@@ -1,10 +1,11 @@
 """Time the numeric functions beside what a user would otherwise run."""
 
+import math
 import tracemalloc
 from functools import partial
 
 import numpy as np
-from scipy import integrate, special, stats
+from scipy import integrate, stats
 
 import refprior as rp
 from timing import RACE_HEADER, best_time, duration, print_table, race_row
@@ -54,27 +55,37 @@ def one_interval():
 def one_probability():
     errors = stats.t(5)
     data = errors.rvs(8, random_state=rng)
+    values = data.tolist()
 
-    def mass(high):
-        def joint(sigma, mu):
-            return np.prod(errors.pdf((data - mu) / sigma) / sigma) / sigma
+    def from_scipy(sigma, mu):
+        return np.prod(errors.pdf((data - mu) / sigma) / sigma) / sigma
 
-        options = {"epsabs": 0, "epsrel": 1e-8}
-        return integrate.dblquad(joint, -np.inf, high, 0, np.inf, **options)[0]
+    def by_hand(sigma, mu):
+        product = math.prod(5 + ((x - mu) / sigma) ** 2 for x in values)
+        return product**-3 * sigma ** -(len(values) + 1)
 
-    return race(
-        "A location-scale probability to 10⁻⁸ (t₅, n = 8)",
-        lambda: rp.location_scale_posterior(data, errors).cdf(0),
-        "`dblquad`",
-        lambda: mass(0) / mass(np.inf),
-        100,
-        atol=1e-8,
-        repeats=1,
-    )
+    def probability(joint):
+        below, above = (
+            integrate.dblquad(joint, *ends, 0, np.inf, epsabs=0, epsrel=1e-8)[0]
+            for ends in [(-np.inf, 0), (0, np.inf)]
+        )
+        return below / (below + above)
+
+    for joint, density in (from_scipy, "SciPy's density"), (by_hand, "a typed density"):
+        yield race(
+            "A location-scale probability to 10⁻⁸ (t₅, n = 8)",
+            lambda: rp.location_scale_posterior(data, errors).cdf(0),
+            f"`dblquad` of {density}",
+            partial(probability, joint),
+            100,
+            atol=1e-8,
+            repeats=1,
+        )
 
 
 # The Monte Carlo recipe: simulate K observations, and normalise their likelihood on a
-# grid. Each function gives the log-likelihood of a batch of samples, and the grid.
+# grid. A user who knows the sufficient statistic, as ours must, can draw it directly,
+# so both ways are timed. Each function gives a batch's log-likelihood, and the grid.
 K, REPLICATES, BATCH = 500, 30_000, 1000
 MIDPOINTS = (np.arange(40) + 0.5) / 40
 
@@ -84,29 +95,38 @@ def around(theta, sd, top=np.inf):
     return low + (high - low) * MIDPOINTS
 
 
-def bernoulli_samples(theta):
-    t = (rng.random((BATCH, K)) < theta).sum(axis=1, keepdims=True)
+def bernoulli_samples(theta, direct):
+    if direct:
+        t = rng.binomial(K, theta, (BATCH, 1))
+    else:
+        t = (rng.random((BATCH, K)) < theta).sum(axis=1, keepdims=True)
     grid = around(theta, np.sqrt(theta * (1 - theta) / K), 1)
     return lambda x: t * np.log(x) + (K - t) * np.log1p(-x), grid
 
 
-def poisson_samples(theta):
-    t = rng.poisson(theta, (BATCH, K)).sum(axis=1, keepdims=True)
+def poisson_samples(theta, direct):
+    terms = 1 if direct else K
+    t = rng.poisson(theta * K / terms, (BATCH, terms)).sum(axis=1, keepdims=True)
     return lambda x: t * np.log(x) - K * x, around(theta, np.sqrt(theta / K))
 
 
-def uniform_samples(theta):
-    data = rng.uniform(theta, theta**2, (BATCH, K))
+def uniform_samples(theta, direct):
+    if direct:
+        largest = rng.beta(K, 1, BATCH)
+        extremes = np.column_stack([largest, largest * rng.beta(1, K - 1, BATCH)])
+        data = theta + (theta**2 - theta) * extremes
+    else:
+        data = rng.uniform(theta, theta**2, (BATCH, K))
     low = np.sqrt(data.max(axis=1, keepdims=True))
     high = np.minimum(data.min(axis=1, keepdims=True), low + 10 * theta / K)
     return lambda x: -K * np.log(x**2 - x), low + (high - low) * MIDPOINTS
 
 
-def monte_carlo_limit(samples, points):
+def monte_carlo_limit(samples, points, direct):
     def log_posterior(theta):
-        log_likelihood, grid = samples(theta)
-        total = special.logsumexp(log_likelihood(grid) - log_likelihood(theta), axis=1)
-        return -np.mean(total + np.log(grid[..., 1] - grid[..., 0]))
+        log_likelihood, grid = samples(theta, direct)
+        total = np.exp(log_likelihood(grid) - log_likelihood(theta)).sum(axis=1)
+        return -np.mean(np.log(total * (grid[..., 1] - grid[..., 0])))
 
     batches = range(REPLICATES // BATCH)
     logs = np.mean([[log_posterior(x) for x in points] for _ in batches], axis=0)
@@ -122,21 +142,24 @@ def limits():
         lambda x, k: stats.beta(k, 1, loc=x, scale=x**2 - x),
         lambda x, k, largest: stats.beta(1, k - 1, loc=x, scale=largest - x),
     ]
-    for name, statistic, samples, ends in [
-        ("Bernoulli", binomial, bernoulli_samples, (0.07, 0.9)),
-        ("Poisson", lambda x, k: stats.poisson(k * x), poisson_samples, (0.3, 8)),
-        ("Uniform(θ, θ²)", extremes, uniform_samples, (1.3, 6)),
+    for name, statistic, samples, ends, digits in [
+        ("Bernoulli", binomial, bernoulli_samples, (0.07, 0.9), 8),
+        ("Poisson", lambda x, k: stats.poisson(k * x), poisson_samples, (0.3, 8), 8),
+        ("Uniform(θ, θ²)", extremes, uniform_samples, (1.3, 6), 6),
+        ("Uniform(θ, θ²)", extremes, uniform_samples, (1.3, 6), 8),
     ]:
         points = np.linspace(*ends, 20)
-        yield race(
-            f"Bernardo's limit on 20 points to 10⁻⁸, {name}",
-            lambda s=statistic, x=points: np.log(rp.reference_limit(s, x).density),
-            "Monte Carlo to 1%",
-            partial(monte_carlo_limit, samples, points),
-            30,
-            atol=0.03,
-            repeats=1,
-        )
+        ours = partial(rp.reference_limit, statistic, points, rtol=10**-digits)
+        for direct, drawn in (False, "observations"), (True, "statistic"):
+            yield race(
+                f"Bernardo's limit on 20 points to 10⁻{'⁰¹²³⁴⁵⁶⁷⁸'[digits]}, {name}",
+                lambda ours=ours: np.log(ours().density),
+                f"Monte Carlo to 1%, drawing the {drawn}",
+                partial(monte_carlo_limit, samples, points, direct),
+                30,
+                atol=0.03,
+                repeats=3 if direct else 1,
+            )
 
 
 def measure(job):
@@ -185,8 +208,8 @@ GROWTH = [
         for name, law, n in [
             ("t₄", stats.t(4), 1000),
             ("uniform", stats.uniform(), 1000),
-            ("Laplace", stats.laplace(), 100),
-            ("triangular", stats.triang(0.3), 10),
+            ("Laplace", stats.laplace(), 1000),
+            ("triangular", stats.triang(0.3), 100),
         ]
     ),
     ("`reference_limit`, points", 20, limit_job),
@@ -196,7 +219,7 @@ GROWTH = [
 ]
 
 if __name__ == "__main__":
-    races = [*map(many_intervals, (2, 10, 100)), one_interval(), one_probability()]
+    races = [*map(many_intervals, (2, 10, 100)), one_interval(), *one_probability()]
     print_table(RACE_HEADER, [*races, *limits()])
     print_table(
         ["Function, and what grows", "Size", "Time, memory", "At ten times the size"],

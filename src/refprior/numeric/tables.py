@@ -82,7 +82,8 @@ class Table:
         if not error <= ACCURACY:
             raise AccuracyError(
                 f"quadrature reached an error of {error:.0e}, not {ACCURACY:g}: the "
-                "posterior is nearly improper, or errors.logpdf is rough or underflows"
+                "posterior is nearly improper, or errors.logpdf is rough, underflows, "
+                "or is infinite away from 0"
             )
         return whole
 
