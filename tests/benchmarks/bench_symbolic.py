@@ -1,8 +1,8 @@
 """Time the symbolic library beside plain SymPy. Run it as a script.
 
-Every job starts with SymPy's cache empty, and ours include their numerical checks. They
-include declaring the model too, except against ``sympy.limit``, where both sides start
-from a declared family. The models are those of ``tests/symbolic/cases.py``.
+Every job starts with the caches empty, and ours include their numerical checks. Each
+race is shown twice: with the declaration of the model, which checks it, and without.
+The models are those of ``tests/symbolic/cases.py``.
 """
 
 import statistics
@@ -24,10 +24,16 @@ sys.path.append(str(Path(__file__).parents[1] / "symbolic"))
 import cases
 
 PATIENCE = 2  # Seconds that a rival is given.
+WAYS = ("declaring the model too", "from a declared model")
 
 
 def cold(job, repeats=1):
     return best_time(job, repeats, reset=clear_cache)
+
+
+def both_ways(function, declare):
+    """A function's time in each of the `WAYS`. Like a rival, it has one run of each."""
+    return cold(lambda: function(declare())), cold(partial(function, declare()))
 
 
 def rival(job):
@@ -70,7 +76,7 @@ def jeffreys_rows():
         "N(θ, θ⁴)": (lambda name, t: stats.Normal(name, t, t**2), p),
     }
     ours = {
-        name: cold(lambda case=case: held(rp.jeffreys(case.likelihood())), 2)
+        name: both_ways(lambda model: held(rp.jeffreys(model)), case.likelihood)
         for name, case in cases.RULES.items()
     }
     theirs = {
@@ -78,20 +84,19 @@ def jeffreys_rows():
         for name, model in distributions.items()
     }
     finished = [name for name, (_, answered) in theirs.items() if answered]
-    slowest = max(ours, key=ours.get)
-    return [
-        race_row(
-            f"Jeffreys's prior: median of the {len(finished)} models in "
+    for way, label in enumerate(WAYS):
+        yield race_row(
+            f"Jeffreys's prior, {label}: median of the {len(finished)} models in "
             f"{len(theirs)} that SymPy finishes in {PATIENCE} s (we solve all)",
-            statistics.median(ours[name] for name in finished),
+            statistics.median(ours[name][way] for name in finished),
             "`sympy.stats.E` of the Hessian",
             statistics.median(theirs[name][0] for name in finished),
             goal=2,
-        ),
-        budget_row(
-            f"Jeffreys's prior: slowest of {len(ours)} ({slowest})", ours[slowest], 1
-        ),
-    ]
+        )
+    slowest = max(ours, key=ours.get)
+    yield budget_row(
+        f"Jeffreys's prior: slowest of {len(ours)} ({slowest})", ours[slowest][0], 1
+    )
 
 
 def limit_of_ratio(family, edge):
@@ -120,28 +125,27 @@ def method_rows():
         family = case.family()
         edge = rp.method1(family).steps.get("edge")
         if len(family.theta) == 1 and edge is not None:
-            ours.append(cold(partial(rp.method1, case.family())))
+            ours.append(both_ways(rp.method1, case.family))
             theirs.append(rival(lambda f=family, edge=edge: limit_of_ratio(f, edge)))
         if case.likelihood:
             together.append(
                 cold(lambda case=case: all_three(case.family(), case.likelihood()))
             )
     answered = sum(answered for _, answered in theirs)
-    return [
-        race_row(
-            f"Method 1: total over {len(ours)} families (SymPy answers {answered}, "
-            f"unchecked, within {PATIENCE} s each)",
-            sum(ours),
+    for way, label in enumerate(WAYS):
+        yield race_row(
+            f"Method 1, {label}: total over {len(ours)} families (SymPy answers "
+            f"{answered}, unchecked, within {PATIENCE} s each)",
+            sum(times[way] for times in ours),
             "`sympy.limit` of the ratio",
             sum(seconds for seconds, _ in theirs),
             goal=2,
-        ),
-        budget_row(
-            f"All three methods: median of {len(together)} families",
-            statistics.median(together),
-            0.2,
-        ),
-    ]
+        )
+    yield budget_row(
+        f"All three methods: median of {len(together)} families",
+        statistics.median(together),
+        0.2,
+    )
 
 
 def all_three(family, likelihood):
@@ -251,7 +255,7 @@ if __name__ == "__main__":
     # SymPy and SciPy import parts of themselves on first use. Neither side pays.
     expected_hessian(stats.Exponential, sp.Symbol("p", positive=True))
     rp.method3(families.normal(), likelihoods.normal_mean()).to_numpy()
-    print_table(RACE_HEADER, jeffreys_rows() + method_rows())
+    print_table(RACE_HEADER, [*jeffreys_rows(), *method_rows()])
     print_table(
         ["Function, and what grows", "Sizes", "Small", "Large", "Growth"], growth_rows()
     )

@@ -6,7 +6,6 @@ import sympy as sp
 
 from refprior import Estimate
 from refprior.companion import formula, table
-from refprior.companion.latex import latex
 from refprior.companion.typeset import markdown
 
 a, x = sp.symbols("a x")
@@ -32,27 +31,6 @@ def test_markdown(value, text):
 def test_an_unknown_value_is_refused():
     with pytest.raises(TypeError, match="cannot typeset a NoneType"):
         markdown(None)
-
-
-@pytest.mark.parametrize(
-    ("expression", "text"),
-    [
-        (x - a, "x - a"),
-        (x ** (-a / 2 - 1), r"x^{-\frac{a + 2}{2}}"),
-        (x ** (a + 1), "x^{a + 1}"),
-        (a / 2 + 1, r"\frac{a}{2} + 1"),
-        (sp.exp(-x), "e^{- x}"),
-        (sp.exp(x / a) / a, r"\frac{1}{a} \exp\left\{\frac{x}{a}\right\}"),
-        ((1 + x) ** a / 3, r"\frac{1}{3} \left(x + 1\right)^{a}"),
-        (sp.Integral(x, (x, 0, 1)) / a, r"\frac{1}{a} \int_{0}^{1} x\, dx"),
-        (-sp.Integral(x, (x, 0, 1)), r"- \int_{0}^{1} x\, dx"),
-        (1 / sp.sqrt(2 * sp.pi), r"\frac{1}{\sqrt{2\pi}}"),
-        (5 * sp.sqrt(2) / 8, r"\frac{5}{4 \sqrt{2}}"),
-        (sp.sqrt(2) / 3, r"\frac{\sqrt{2}}{3}"),
-    ],
-)
-def test_latex(expression, text):
-    assert latex(expression) == text
 
 
 def test_formula():

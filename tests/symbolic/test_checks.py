@@ -192,6 +192,72 @@ def test_confirmed_limits(edge, expr, expected):
 
 
 @pytest.mark.parametrize(
+    ("edge", "gap"),
+    [(UP, 1 / s), (DOWN, s), (Edge(s, -oo, 1), -1 / s), (Edge(s, t, -1), t - s)],
+)
+def test_an_edge_is_approached_from_its_own_side(edge, gap):
+    assert float(edge.approach(gap, {t: 3}, 50) * 10**50) == pytest.approx(1)
+
+
+def test_an_approach_has_digits_for_a_cancellation_of_the_second_order():
+    second_order = (exp(s) - 1 - s) / s**2
+    assert abs(DOWN.approach(second_order, {}, 50) - 0.5) < 1e-28
+
+
+@pytest.mark.parametrize(
+    ("errors", "vanishing"),
+    [
+        ((1, 0.5, 0.25), True),
+        ((-1, -0.25, -0.0625), True),
+        ((1, 0.65, 0.65**2), False),
+        ((1, 0.59, 0.59**2), True),
+        ((0.4, 0.5, 0.01), False),
+        ((1.01, 0.26, 0.0725), True),
+        ((1.04, 0.29, 0.1025), False),
+        ((1, 1e-3, 1e-8), True),
+        ((1, 1e-3, 1e-5), False),
+    ],
+)
+def test_errors_must_shrink_and_towards_zero(errors, vanishing):
+    assert limits._vanishing(*errors) is vanishing
+
+
+@pytest.mark.parametrize(
+    ("expr", "way"),
+    [
+        (-log(log(s)) / 100, -1),
+        (log(log(s)) / 100, 1),
+        (log(log(s)) / 10**4, 0),
+        (-1 / log(s) ** Rational(1, 8), 0),
+        (-(log(s) ** Rational(-1, 20)), 1),
+        ((log(s) - 150) ** 2, 0),
+    ],
+)
+def test_a_runaway_keeps_its_direction_and_nearly_its_pace(expr, way):
+    assert UP.runaway(expr, {}) == way
+
+
+@pytest.mark.parametrize(("valued", "confirmed"), [(2, False), (3, True)])
+def test_a_limit_needs_three_points_at_which_it_has_a_value(valued, confirmed):
+    region = Region({}, [{t: 2}] * valued + [{t: 0.5}])
+    assert UP.confirms(sp.sqrt(t - 1) / s, sp.S.Zero, region) is confirmed
+
+
+@pytest.mark.parametrize(
+    ("size", "error", "confirmed"),
+    [(0, 5e-13, True), (0, 15e-13, False), (-1000, 5e-10, True), (1000, 2e-9, False)],
+)
+def test_a_limit_is_held_to_twelve_digits(size, error, confirmed):
+    assert UP.confirms(size + 1 / s, size + Rational(error), REGION) is confirmed
+
+
+def test_only_moderate_points_can_show_a_runaway():
+    for place, ways in (3, {1}), (4, set()):
+        region = Region({}, [{t: 0}] * place + [{t: 1}])
+        assert UP.runaways(t * s, region) == ways
+
+
+@pytest.mark.parametrize(
     "answer", [sp.S.Zero, oo, sp.AccumBounds(0, 1), NotImplementedError]
 )
 def test_sympys_limit_is_not_trusted(monkeypatch, answer):

@@ -115,6 +115,13 @@ def test_an_update_through_a_logarithm_is_tidy():
     assert update[a] == a**weight * exp(n * s * xbar / (sigma**2 + n * s))
 
 
+def test_two_terms_of_the_family_may_be_one():
+    logs = -s * (theta / (1 + theta)) ** 2 / 2 + a * s / 2 * theta / (1 + theta)
+    prior = family(exp(logs - a * s / 2 / (1 + theta)), UNIT, LINE, precision=POSITIVE)
+    data = sampling(normal(x, theta / (1 + theta), 1), UNIT, LINE)
+    assert conjugate_update(prior, data)[a] == (a * s + n * xbar) / (n + s)
+
+
 def test_terms_are_matched_however_they_are_spelt():
     prior = family(
         exp(-s * (theta / (1 + theta) - a) ** 2 / 2), UNIT, LINE, precision=POSITIVE

@@ -107,7 +107,9 @@ def test_a_reason_is_typeset():
         r"is not one value of $s$: it depends on $a$."
     )
     witness = method3(families.gamma_by_variance(), likelihoods.poisson())
-    assert r"$n$ = 3, $s$ = 0.473, $\bar{x}$ = 5, but " in witness._repr_markdown_()
+    assert witness._repr_markdown_().endswith(
+        r"for $a = 2$, when $n = 4$, $s = 1$, $\bar{x} = 4$."
+    )
 
 
 def test_models_and_updates_are_typeset():
@@ -125,7 +127,33 @@ def test_models_and_updates_are_typeset():
 @pytest.mark.parametrize(
     ("expr", "expected"),
     [
-        (theta - a, r"\theta - a"),
+        (x - a, "x - a"),
+        (x ** (-a / 2 - 1), r"x^{-\frac{a + 2}{2}}"),
+        (x ** (a + 1), "x^{a + 1}"),
+        (a / 2 + 1, r"\frac{a}{2} + 1"),
+        (sp.exp(-x), "e^{- x}"),
+        (sp.exp(x / a) / a, r"\frac{1}{a} \exp\left\{\frac{x}{a}\right\}"),
+        ((1 + x) ** a / 3, r"\frac{1}{3} \left(x + 1\right)^{a}"),
+        (sp.Integral(x, (x, 0, 1)) / a, r"\frac{1}{a} \int_{0}^{1} x\, dx"),
+        (-sp.Integral(x, (x, 0, 1)), r"- \int_{0}^{1} x\, dx"),
+        (1 / sp.sqrt(2 * sp.pi), r"\frac{1}{\sqrt{2\pi}}"),
+        (5 * sp.sqrt(2) / 8, r"\frac{5}{4 \sqrt{2}}"),
+        (sp.sqrt(2) / 3, r"\frac{\sqrt{2}}{3}"),
+        (sp.exp(x / a) ** 2, r"\exp\left\{\frac{2 x}{a}\right\}"),
+        (x ** (a / 2 - 1), r"x^{\frac{a - 2}{2}}"),
+        (x ** (1 / a + 1), r"x^{1 + \frac{1}{a}}"),
+        (sp.gamma(a / 2 + 1), r"\Gamma\left(\frac{a + 2}{2}\right)"),
+        ((1 + x) ** 2 / 3, r"\frac{\left(x + 1\right)^{2}}{3}"),
+        (x**a / 3, r"\frac{x^{a}}{3}"),
+        (a * sp.exp(x), "a e^{x}"),
+        (
+            sp.exp(a) * sp.Integral(x, (x, 0, 1)) / c,
+            r"\frac{1}{c} e^{a} \int_{0}^{1} x\, dx",
+        ),
+        (sp.sqrt(3) * sp.sqrt(x), r"\sqrt{3} \sqrt{x}"),
+        (sp.sqrt(a) * sp.sqrt(x), r"\sqrt{a x}"),
+        (sp.Symbol(r"\overline{x^2}"), r"\overline{x^2}"),
+        (sp.Symbol("F(0)"), "F(0)"),
         (1 / (sp.sqrt(a) * sp.sqrt(x)), r"\frac{1}{\sqrt{a x}}"),
         (c * sp.sqrt(a) * sp.sqrt(x), r"c \sqrt{a x}"),
         (sp.sqrt(a) / sp.sqrt(x), r"\frac{\sqrt{a}}{\sqrt{x}}"),

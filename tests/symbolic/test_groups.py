@@ -13,6 +13,7 @@ from .cases import (
     MORE_GROUPS,
     POSITIVE,
     UNIT,
+    c,
     mu,
     proportional,
     sigma,
@@ -56,7 +57,9 @@ def test_a_law_that_is_not_associative(side):
 
     result = haar(law, {x: LINE, y: LINE}, side=side)
     assert result.status == "fails"
-    assert result.reason.startswith("the law is not associative: (3.46, 0.191), (0.71")
+    assert result.reason.startswith(
+        "the law is not associative: (1, 1), (1, 1), (1, 1)"
+    )
     assert result.reason.endswith(", as they are bracketed")
 
 
@@ -66,9 +69,25 @@ def test_a_law_that_is_not_associative(side):
         (
             lambda g, h: g + h,
             UNIT,
-            "the product of (0.776) and (0.717) leaves the domain",
+            "the product of (1/2) and (1/2) leaves the domain",
         ),
         (lambda g, h: g + h, POSITIVE, "the law has no identity element in the domain"),
+        (lambda g, h: g + h, (-1, sp.oo), "(1) has no inverse in the domain"),
+        (
+            lambda g, h: g + h + g * h,
+            (-0.999, sp.oo),
+            "(1e+12) has no inverse in the domain",
+        ),
+        (
+            lambda g, h: g * h,
+            (0, 2 * sp.pi),
+            "the product of (4.87) and (4.5) leaves the domain",
+        ),
+        (
+            lambda g, h: g + h,
+            (0, c),
+            "the product of (0.43) and (0.398) leaves the domain",
+        ),
         (lambda g, h: g[0], LINE, "the law has no identity element in the domain"),
         (lambda g, h: h[0], LINE, "the law has no identity element in the domain"),
     ],
@@ -83,6 +102,20 @@ def test_an_identity_that_cannot_be_solved_for_is_undecided(monkeypatch):
     result = haar(lambda g, h: g + h, {x: LINE}, side="left")
     assert result.status == "undecided"
     assert result.reason == "the identity element could not be solved for"
+
+
+@pytest.mark.parametrize("period", [1, 360, c])
+def test_an_angle_may_have_any_period(period):
+    def law(g, h):
+        return (g + h) % period
+
+    assert haar(law, {x: (0, period)}, side="left").density == 1
+
+
+def test_a_law_with_no_real_value_is_undecided():
+    result = haar(lambda g, h: sp.cbrt(g**3 + h**3), {x: LINE}, side="left")
+    assert result.status == "undecided"
+    assert result.reason.startswith("the law has no real value at (")
 
 
 def test_an_angle_may_be_given_in_floating_point():

@@ -134,8 +134,10 @@ def test_methods_2_and_3_ignore_whether_s_is_called_a_precision():
 
 def test_a_value_of_s_outside_its_range_does_not_count():
     prior = beta_family(a * s, (1 - a) * s, precision=(1, oo))
-    assert method2(prior, likelihoods.bernoulli()).reason.startswith(
-        "at no value of s is the posterior centre free of a; in the limit at 1 it is 0."
+    assert method2(prior, likelihoods.bernoulli()).reason == (
+        "at no value of s is the posterior centre free of a; in the limit at 1 it is "
+        "(a + n*xbar)/(n + 1), which is 1/2 for a = 1/2 but 0.45 for a = 1/4, "
+        "when n = 4, xbar = 1/2"
     )
     assert method3(prior, likelihoods.bernoulli()).reason == (
         "from no value of s is the posterior's s equal to ŝ for every sample: "
@@ -185,13 +187,24 @@ def test_rho_may_grow_without_bound_or_do_both():
 def test_the_witness_that_a_limit_depends_on_the_centre_is_true():
     result = method1(METHODS["inverse gamma, variance"].family())
     assert result.reason == (
-        "the limit exp(-a/theta)/theta**3 depends on a: relative to its value at 1, "
-        "it is 7.746 at a = 0.416, theta = 0.416, but 3.681 if a = 0.946"
+        "the limit exp(-a/theta)/theta**3 depends on a: divided by its value at "
+        "theta = 1, it is 0.2061 for a = 1 but 0.3398 for a = 2, when theta = 2"
     )
-    shape = (result.limit / result.limit.subs(theta, 1)).subs(theta, 0.416)
-    assert [shape.subs(a, v) for v in (0.416, 0.946)] == pytest.approx(
-        [7.746, 3.681], abs=5e-4
+    shape = (result.limit / result.limit.subs(theta, 1)).subs(theta, 2)
+    assert [float(shape.subs(a, v)) for v in (1, 2)] == pytest.approx(
+        [0.2061, 0.3398], abs=5e-5
     )
+
+
+def test_a_long_limit_is_not_quoted():
+    bump = normal(theta, a, 1) * (theta**2 + sp.sqrt(1 + theta**4) + sp.cosh(theta))
+    result = method1(family(bump + normal(theta, a, s), LINE, dispersion=POSITIVE))
+    assert result.reason.startswith("the limit depends on a: divided by its value at")
+
+
+def test_a_family_that_is_finite_at_its_edge_needs_no_limit(monkeypatch):
+    monkeypatch.delattr("refprior.symbolic.limits.Edge.guess")
+    assert method1(families.gamma_by_rate()).density == 1 / theta
 
 
 def test_a_dependence_too_faint_to_see_is_not_ignored():

@@ -125,6 +125,15 @@ def test_a_constant_declared_real_or_negative_is_not_taken_to_be_positive():
     )
 
 
+def test_a_sign_must_hold_for_large_and_small_constants():
+    for root in c, 1 / c:
+        model = sampling(normal(x, theta**2 / 2 - root * theta, 1), (50, oo), LINE)
+        density = jeffreys(model).density.subs(
+            c, 100 if root == c else Rational(1, 100)
+        )
+        assert density.subs(theta, 60) == density.subs(theta, 140) > 0
+
+
 def test_constants_are_tried_where_the_model_makes_sense():
     low, high = sp.symbols("low high")
     assert jeffreys(sampling(normal(x, theta, 1), (low + 2, high), LINE)).density == 1
@@ -155,8 +164,10 @@ def declared(density=NORMAL, **changes):
 INFINITE = "the density cannot be normalised: its mass is infinite as theta tends to "
 UNSUMMED = "the likelihood does not sum to 1"
 
+VARIES = UNSUMMED + ", or to any constant: its "
+
 MALFORMED = {
-    INFINITE + "oo, at a = 0.416, s = 0.473": lambda: family(
+    INFINITE + "oo, at a = 1, s = 1": lambda: family(
         theta ** (a * s - 1), POSITIVE, precision=POSITIVE
     ),
     INFINITE + "-oo": lambda: declared(1 / (s + abs(theta - a))),
@@ -229,25 +240,35 @@ MALFORMED = {
     "theta is assumed positive, but its domain is not": lambda: declared(
         theta={sp.Symbol("theta", positive=True): LINE}
     ),
-    "the density is not positive at a = -0.416": lambda: declared(-NORMAL),
+    "the density is not positive at a = 1, s = 1, theta = 1;": lambda: declared(
+        -NORMAL
+    ),
     "the density is not positive at a": lambda: declared(sqrt(theta) * NORMAL),
     (
-        "the density is not positive at theta = 1.75, x = "
+        "the density is not positive at theta = 1, x = "
         "0; the domains must cover only where it is"
     ): lambda: sampling(BERNOULLI, POSITIVE, {0, 1}),
     "the density is not positive at theta": lambda: sampling(
         sp.Heaviside(20 * theta - x) / theta, POSITIVE, POSITIVE
     ),
-    UNSUMMED
-    + (
-        " over the data: its total is 0.5376 at "
-        "theta = 1.86, and 0.6289 at theta = 1.59"
-    ): lambda: sampling(exp(-theta * x), POSITIVE, POSITIVE),
-    UNSUMMED + " over the data: its total is 0.7725": lambda: sampling(
+    "a continuous range of data is 1 at theta = 1 but 1/2 at theta = 2": lambda: (
+        sampling(exp(-theta * x), POSITIVE, POSITIVE)
+    ),
+    VARIES + "total is 3/4 at theta = 1/2 but 0.8125 at theta = 1/4": lambda: sampling(
         BERNOULLI * (1 - theta), UNIT, range(3)
     ),
-    UNSUMMED + " over the data": lambda: sampling(
-        theta**x * exp(-theta * 1.001) / factorial(x), POSITIVE, sp.Naturals0
+    # Ranges cut short, which matters only for a large or a small θ.
+    VARIES + "total is 1 at theta = 0.518 but ": lambda: sampling(
+        theta**x * exp(-theta) / factorial(x), POSITIVE, range(30)
+    ),
+    "1 at theta = 0.518 but 0.1991 at theta = 0.00222": lambda: sampling(
+        theta * exp(-theta * x), POSITIVE, (0, 100)
+    ),
+    "is 1 at c = 1, theta = 1 but 1/2 at c = 1, theta = 2": lambda: sampling(
+        c * exp(-theta * x), POSITIVE, POSITIVE
+    ),
+    VARIES + "total is 0.9995 at theta = 0.518 but 0.9989 at theta = 1.15": lambda: (
+        sampling(theta**x * exp(-theta * 1.001) / factorial(x), POSITIVE, sp.Naturals0)
     ),
     UNSUMMED + ": its mass is infinite as x tends to oo": lambda: sampling(
         theta**x * exp(-theta), POSITIVE, sp.Naturals0

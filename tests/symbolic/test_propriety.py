@@ -1,6 +1,7 @@
 """Whether a prior, and a posterior, has finite mass."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -27,8 +28,10 @@ from .cases import (
     alpha,
     beta,
     c,
+    location_scale,
     mu,
     n,
+    normal,
     sampling,
     sigma,
     t1,
@@ -40,6 +43,7 @@ from .cases import (
 )
 
 TINY = Rational(1, 10**6)
+CAUCHY = sp.Lambda(x, 1 / (1 + x**2))
 PLANE = {mu: LINE, sigma: POSITIVE}
 SIMPLEX = {t1: UNIT, t2: (0, 1 - t1)}
 QUADRANT = {alpha: POSITIVE, beta: POSITIVE}
@@ -73,6 +77,16 @@ def prior(density, on):
         (exp(-(theta**2)) / sqrt(abs(theta - 1)), LINE, True),
         (1 / (theta - 2) ** 2, UNIT, True),
         (exp(-(theta**2)) / (theta - 1000) ** 2, LINE, False),
+        (1 / sp.sin(theta) ** 2, (5, 10), False),
+        (1 / sqrt(abs(sp.sin(theta))), (5, 10), True),
+        (sp.tan(theta) ** 2, (0, 3), False),
+        (sp.cot(theta) ** 2, (1, 4), False),
+        (sp.tan(theta), UNIT, True),
+        (exp(1 / (theta - 1) ** 2), (0, 3), False),
+        (1 + 1 / (theta - 1) ** 2, (0, 3), False),
+        (exp(-theta) * sp.cos(theta) ** 2, POSITIVE, True),
+        ((2 + sp.sin(theta)) / theta**2, (1, oo), True),
+        (1 / sqrt(5 - theta), (c, 5), True),
         # The two leading terms cancel far out.
         (trigamma(theta) - 1 / theta - 1 / (2 * theta**2), (1, oo), True),
         (1 / sigma, PLANE, False),
@@ -95,6 +109,14 @@ def test_priors(density, on, proper):
     ("density", "on", "reason"),
     [
         (theta**-c, UNIT, "that depends on c: give constants="),
+        (theta ** (-c / 200), UNIT, "that depends on c"),
+        (theta ** (200 * c - 2), UNIT, "that depends on c"),
+        (theta ** -((c - 2) ** 2 * 2), UNIT, "that depends on c"),
+        (exp(-sp.Symbol("k", real=True) * theta), POSITIVE, "that depends on k"),
+        (1 / (theta - sp.cos(theta)) ** 2, (0, 3), "poles in theta could not all be"),
+        (exp(-theta) / sp.cos(theta) ** 2, (5, oo), "poles in theta could not all be"),
+        (sp.gamma(theta) ** 2, (-0.5, 3), "poles in theta could not all be"),
+        ((2 + sp.sin(theta)) / theta, (1, oo), "no clear exponent at theta = oo"),
         (1 / (theta * (1 + log(theta))), (1, oo), "no clear exponent at theta = oo"),
         (exp(-(theta**TINY)), POSITIVE, "no clear exponent at theta = oo"),
         (
@@ -110,6 +132,9 @@ def test_what_cannot_be_established_is_undecided(density, on, reason):
 
 
 def test_a_constant_may_decide():
+    real = sp.Symbol("k", real=True)
+    assert prior(theta**real, (1, oo)).is_proper({real: -2})
+    assert not prior(theta ** (c - 1), UNIT).is_proper({c: 0})
     assert [prior(theta**-c, UNIT).is_proper({c: v}) for v in (0.99, 1)] == [
         True,
         False,
@@ -164,6 +189,64 @@ def test_posteriors(density, likelihood, improper, proper):
     assert found == [False] * len(improper) + [True] * len(proper)
 
 
+def tails(left, right):
+    """A bounded density that falls as these powers on either side."""
+    return lambda z: sp.Piecewise(((1 - z) ** -left, z < 0), ((1 + z) ** -right, True))
+
+
+@pytest.mark.parametrize(
+    ("shape", "power", "improper", "proper"),
+    [
+        # With m ties in n, a Cauchy needs 2 − n < power < n − 2m + 2.
+        (CAUCHY, 1, [[0], [0, 0, 1], [3, 0, 1, 1, 1]], [[0, 1], [0, 0, 1, 1]]),
+        (CAUCHY, 1, [[0] * 501 + [*range(1, 501)]], [[0] * 500 + [*range(1, 501)]]),
+        (CAUCHY, 2, [[0, 1], [0, 2, 2, 5]], [[0, 1, 2]]),
+        (CAUCHY, 0, [[0, 1]], [[0, 0, 1]]),
+        (lambda z: exp(-z) / (1 + exp(-z)) ** 2, 5, [[2, 2]], [[2, 2, 2, 3]]),
+        (tails(2, 4), 2, [[0, 1]], [[0, 1, 2]]),
+        (tails(2, 4), 1, [[0, 1, 1]], [[0, 0, 1]]),
+        (tails(4, 2), 1, [[0, 0, 1]], [[0, 1, 1]]),
+        (tails(4, 2), 3, [[0, 1, 2]], [[0, 1, 2, 3]]),
+        (tails(2, 4), 3, [[0, 1, 2]], [[0, 1, 2, 3]]),
+    ],
+)
+def test_location_scale_posteriors(shape, power, improper, proper):
+    model, result = location_scale(shape), prior(sigma**-power, PLANE)
+    found = [
+        result.posterior_is_proper(model, iter(data)) for data in improper + proper
+    ]
+    assert found == [False] * len(improper) + [True] * len(proper)
+
+
+def test_the_tails_of_a_location_scale_model_may_hang_on_a_constant():
+    student = location_scale(lambda z: (1 + z**2) ** (-(c + 1) / 2))
+    ask = partial(prior(sigma**-alpha, PLANE).posterior_is_proper, student, [0, 0, 1])
+    assert [ask({c: v, alpha: 1}) for v in (1, 1.01)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("density", "model", "data", "proper"),
+    [
+        # Each breaks a condition under which counting ties is enough.
+        (exp(mu**4) / sigma, likelihoods.normal, [0, 1], False),
+        (sigma**-2 / (sigma - 1) ** 2, likelihoods.normal, [0, 1], False),
+        (
+            1 / sigma,
+            lambda: sampling(normal(x, mu / sigma, sigma), PLANE, LINE),
+            [0, 1],
+            False,
+        ),
+    ],
+)
+def test_other_posteriors_for_a_location_and_a_scale(density, model, data, proper):
+    assert prior(density, PLANE).posterior_is_proper(model(), data) is proper
+
+
+def test_ties_at_a_pole_of_the_errors_are_not_called_proper():
+    spike = location_scale(lambda z: exp(-abs(z)) / sqrt(abs(z)))
+    assert not prior(1 / sigma, PLANE).posterior_is_proper(spike, [0, 0, 1])
+
+
 def test_derived_priors_answer_too():
     assert jeffreys(likelihoods.bernoulli()).is_proper()
     assert method1(families.gamma_by_rate()).posterior_is_proper(
@@ -194,6 +277,11 @@ def test_bad_data_are_refused(data, message):
     ("call", "message"),
     [
         (lambda: prior(1, UNIT).is_proper({theta: 1}), "theta is not a known constant"),
+        (
+            lambda: prior(c, UNIT).is_proper([1]),
+            "constants must map symbols to numbers",
+        ),
+        (lambda: prior(c, UNIT).is_proper({c: -0.5}), "c was taken to be positive"),
         (
             lambda: prior(c, UNIT).is_proper({c: x}),
             "the constant c must be a finite number",

@@ -139,6 +139,7 @@ def test_densities_have_a_statisticians_form():
         # A root far beyond the points at which signs are first tried.
         (normal(x, (theta - 500) ** 2 / 1000, 1), POSITIVE, LINE, abs(theta - 500)),
         (normal(x, theta + 1000, 0.01), LINE, LINE, 1),
+        (normal(x, theta / 10**6, 1), LINE, LINE, 1),
         (
             exp(-1000 * theta) * (1000 * theta) ** x / factorial(x),
             POSITIVE,

@@ -38,7 +38,7 @@ def spin(*_):
 
 def test_every_call_gives_up(monkeypatch):
     prior, data = families.gamma_by_rate(), likelihoods.poisson()
-    result, threads = jeffreys(data), threading.active_count()
+    result, threads = jeffreys(likelihoods.poisson()), threading.active_count()
     monkeypatch.setattr(regions, "value", spin)
     monkeypatch.setattr(regions, "draw", spin)
     monkeypatch.setattr(regions.Region, "equal", spin)

@@ -10,10 +10,20 @@ from sympy import Rational, exp, gamma, log, oo, pi, sqrt
 from refprior.symbolic.declarations import read_domains, simplex
 from refprior.symbolic.equations import kinks, roots, solutions
 from refprior.symbolic.evaluation import agree, finite, value, vectorised
-from refprior.symbolic.integrals import standard
-from refprior.symbolic.kernels import bits, factored, logarithm, resolve, separate, tidy
+from refprior.symbolic.integrals import averages, standard
+from refprior.symbolic.kernels import (
+    bits,
+    derivative,
+    exponential,
+    factored,
+    logarithm,
+    resolve,
+    separate,
+    tidy,
+)
 from refprior.symbolic.quadrature import Quadrature, outcomes
 from refprior.symbolic.regions import Interval, Lattice, Region, inside, is_table
+from refprior.symbolic.verdicts import UndecidedError
 
 p, t, u = sp.symbols("p t u", positive=True)
 x, y = sp.symbols("x y", real=True)
@@ -114,7 +124,7 @@ def test_identities_and_witnesses():
     assert not REGION.equal(t, sp.Min(t, 10))
     assert not REGION.equal(sqrt(-t), sqrt(-u))
     assert REGION.variation(t * (sp.sin(x) ** 2 + sp.cos(x) ** 2), [x, y]) is None
-    assert REGION.variation(2 * t, [t]) == "0.946 at t = 0.473, but 4.6 if t = 2.3"
+    assert REGION.variation(2 * t * x, [t]) == (REGION.points[0], t, 0.583)
 
 
 def test_logarithms_are_of_positive_factors():
@@ -138,6 +148,8 @@ def test_logarithms_are_of_positive_factors():
         ((u * t + u) ** p, {(t + 1) ** p: u**p}),
         (abs(u * t - u), {abs(t - 1): u}),
         (1 / (x * t + x), {1 / (t + 1): 1 / x}),
+        (sqrt(-x * t - x) + sqrt(p * t - t), {sqrt(-x * t - x): 1, sqrt(p * t - t): 1}),
+        ((t + u) ** 3 - t**3, {t**2: 3 * u, t: 3 * u**2, 1: u**3}),
         (sqrt(x * t - x), {sqrt(x * t - x): 1}),
     ],
 )
@@ -159,6 +171,42 @@ def test_cases_are_resolved_only_if_they_always_go_one_way():
     assert resolve(expr, REGION) == p - 1 + x
     mixed = abs(x) + sp.Piecewise((x, t < 1000), (y, True))
     assert resolve(mixed, REGION) == mixed
+
+
+@pytest.mark.parametrize(
+    "expr",
+    [x**3 * y / (1 + x), t**x * log(1 + x**2), exp(x * y) * sp.atan(x), sqrt(y), x],
+)
+def test_derivatives_are_sympys(expr):
+    assert REGION.equal(derivative(expr, x), expr.diff(x))
+
+
+def test_factorising_is_skipped_only_for_many_symbols_or_digits():
+    for count, factorised in (8, True), (9, False):
+        first, *others = sp.symbols(f"z:{count}")
+        square = sp.expand((first + sp.Mul(*others)) ** 2)
+        assert factored(square).is_Pow is factorised
+    assert [factored(x**2 - 4**k).is_Mul for k in (199, 200)] == [True, False]
+    assert factored(1 / x + 1 / y, symbols=1) == (x + y) / (x * y)
+
+
+def test_a_gamma_function_of_either_sign_keeps_its_modulus():
+    assert logarithm(gamma(x), REGION) == log(abs(gamma(x)))
+    assert logarithm(gamma(p - 1), REGION) == log(-gamma(p - 1))
+
+
+@pytest.mark.parametrize(
+    ("exponent", "expected"),
+    [
+        (2 * log(t) + sp.loggamma(u) + x, t**2 * gamma(u) * exp(x)),
+        (log(1 - p) + log(1 + p), 1 - p**2),
+        (log(2 - p) + log(1 + p), (2 - p) * (1 + p)),
+        (log(t) * log(u), exp(log(t) * log(u))),
+        (x * y * log(t) + x * log(t), t ** (x * (y + 1))),
+    ],
+)
+def test_multiples_of_logarithms_become_powers(exponent, expected):
+    assert exponential(exponent, REGION) == expected
 
 
 def test_equations():
@@ -245,6 +293,16 @@ def test_independent_data_are_integrated_apart():
         ((1 + t) ** -(u + 1), t, log(1 + t) ** 2, 1 / u, 2 / u**2),
         (exp(2 * x - x**2), x, x**2, sp.E * sqrt(pi), Rational(3, 2)),
         (exp(x - 2 * abs(x)), x, sp.sign(x), Rational(4, 3), Rational(1, 2)),
+        (exp(-t) * t**u, t, t * log(t), gamma(u + 1), (u + 1) * sp.digamma(u + 2)),
+        (
+            p * (1 - p),
+            p,
+            log(p) * log(1 - p),
+            ONE / 6,
+            Rational(25, 36) - sp.trigamma(4),
+        ),
+        (t / (1 + t) ** 4, t, -t / (1 + t), ONE / 6, -ONE / 2),
+        (exp(-3 * t), t, exp(t), ONE / 3, Rational(3, 2)),
         (1 + p, p, p, None, None),
         (exp(-t), t, sp.sin(t), None, None),
         (exp(-t), t, 1 / log(t), None, None),
@@ -258,3 +316,40 @@ def test_gamma_and_beta_integrals(weight, variable, factor, total, mean):
     else:
         assert REGION.equal(found.total, total)
         assert REGION.equal(found.means[0], mean)
+
+
+@pytest.mark.parametrize(
+    ("weight", "variable", "shapes"),
+    [
+        (t ** (x - 1) * exp(-u * t), t, {x, 1}),
+        (p ** (x - 1) * (1 - p) ** (y - 1), p, {x, y}),
+        (t ** (x - 1) * (1 + t) ** (-x - y), t, {x, y}),
+    ],
+)
+def test_an_integral_is_finite_if_its_shapes_are_positive(weight, variable, shapes):
+    assert {*map(sp.expand, standard(weight, [], variable, REGION).shapes)} == shapes
+
+
+@pytest.mark.parametrize(
+    ("weight", "domain", "factor", "total", "mean"),
+    [
+        (x**2, Interval(-ONE, 2 * ONE), x, 3, Rational(5, 4)),
+        (x - 2, Interval(2 * ONE, 5 * ONE), x, Rational(9, 2), 4),
+        (ONE, Interval(2 * ONE, 5 * ONE), x**2, 3, 13),
+        (exp(-x), Interval(2 * ONE, oo), x, exp(-2), 3),
+        (1 / sp.cosh(t * x) ** 2, LINE, sp.tanh(t * x) ** 2, None, Rational(1, 3)),
+        (x, sp.FiniteSet(1, 3), x, 4, Rational(5, 2)),
+        (x, lattice(1, 8, 3), x, 12, Rational(11, 2)),
+        (2**x, lattice(-oo, -1, 1), x, 1, -2),
+        (sp.Piecewise((3, x < 2), (x, True)), lattice(1, 5, 2), x, 11, ONE * 37 / 11),
+    ],
+)
+def test_averages_on_each_kind_of_domain(weight, domain, factor, total, mean):
+    found = averages(weight, [factor], x, REGION.on({x: domain}))
+    assert total is None or REGION.equal(found.total, sp.S(total))
+    assert REGION.equal(found.means[0], sp.S(mean))
+
+
+def test_a_weight_with_no_finite_total_has_no_averages():
+    with pytest.raises(UndecidedError, match="no closed form"):
+        averages(ONE, [x], x, REGION.on({x: lattice(0, oo, 1)}))

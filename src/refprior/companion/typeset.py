@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from refprior.companion.latex import latex
 from refprior.companion.rounding import rounded
 from refprior.numeric import Estimate
+from refprior.symbolic.printing import latex
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ class Symbols:
         names = [symbol.name for symbol, _ in declared]
         counts = defining(*(d for _, d in declared if isinstance(d, Lattice)))
         known = {
-            z.name: _constant(z, counts.has(z)) for z in used if z.name not in names
+            z.name: constant(z, counts.has(z)) for z in used if z.name not in names
         }
         self.constants = list(known.values())
         self.inward = {z: known[z.name] for z in used if z.name in known}
@@ -123,7 +123,8 @@ class Symbols:
         return region
 
 
-def _constant(symbol: sp.Symbol, counts: bool) -> sp.Symbol:
+def constant(symbol: sp.Symbol, counts: bool = False) -> sp.Symbol:
+    """A known constant, with what is assumed of it."""
     if counts or symbol.is_integer:
         return sp.Symbol(symbol.name, positive=True, integer=True)
     if symbol.is_real and not symbol.is_nonnegative:

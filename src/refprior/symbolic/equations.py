@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import sympy as sp
 
-from .kernels import factored
+from .kernels import derivative, factored
 
 Solution = dict[sp.Symbol, sp.Expr]
 
@@ -53,7 +53,7 @@ def _linear_root(equation: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
     ]
     if len(factors) != 1 or not factors[0].is_polynomial(unknown):
         return []
-    slope = factors[0].diff(unknown)
+    slope = derivative(factors[0], unknown)
     return [] if slope.has(unknown) else [-factors[0].subs(unknown, 0) / slope]
 
 

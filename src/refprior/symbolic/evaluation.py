@@ -4,6 +4,7 @@ import functools
 import math
 import threading
 from collections.abc import Callable, Mapping
+from types import CodeType
 from typing import Any
 
 import mpmath
@@ -69,20 +70,29 @@ class _PrecisePrinter(_Numbered, MpmathPrinter):
         return f"power({self._print(expr.base)}, {self._print(expr.exp)})"
 
 
-def _compile(
-    expr: sp.Basic, printer: Any, modules: list, convert: Callable
-) -> Callable[[Mapping], Any]:
+@sp.cacheit
+def _code(expr: sp.Basic, printer: type) -> tuple[list[sp.Symbol], CodeType]:
+    """An expression's symbols, and the code of a function that takes them in order."""
     writer = printer(_SETTINGS)
     writer.names = names = {z: f"_{i}" for i, z in enumerate(expr.free_symbols)}
-    code = writer.doprint(expr)
-    function = sp.lambdify([*names.values()], code, modules, writer, use_imps=False)
-    return lambda point: function(*(convert(point[z]) for z in names))
+    source = f"lambda {', '.join(names.values())}: {writer.doprint(expr)}"
+    return list(names), compile(source, "<formula>", "eval")
+
+
+def _compile(
+    expr: sp.Basic, printer: type, functions: dict, convert: Callable
+) -> Callable[[Mapping], Any]:
+    """As ``lambdify``, whose set-up costs more than all our calls of the result."""
+    symbols, code = _code(expr, printer)
+    function = eval(code, functions)
+    return lambda point: function(*[convert(point[z]) for z in symbols])
 
 
 def value(expr: sp.Basic, point: Point, digits: int = DIGITS) -> Any:
     """The value at a point as an mpmath number, or NaN where it has no real value."""
     mp, compiled = _arithmetic.mp, _arithmetic.compiled
-    mp.dps = digits
+    if mp.dps != digits:
+        mp.dps = digits
     if expr.is_Symbol:
         return mp.convert(point[expr])
     if expr.is_Rational:
@@ -90,9 +100,7 @@ def value(expr: sp.Basic, point: Point, digits: int = DIGITS) -> Any:
     if expr not in compiled:
         if expr.has(sp.zoo, sp.nan):
             return mp.nan
-        compiled[expr] = _compile(
-            expr, _PrecisePrinter, [_arithmetic.names], mp.convert
-        )
+        compiled[expr] = _compile(expr, _PrecisePrinter, _arithmetic.names, mp.convert)
     try:
         result = mp.convert(compiled[expr](point))
     except (ArithmeticError, ValueError, TypeError):  # A pole, or a complex comparison.
@@ -146,6 +154,6 @@ def vectorised(expr: sp.Expr) -> Callable[[Point], np.ndarray]:
         return lambda _: np.array(float(expr))
     names = {type(f).__name__ for f in expr.atoms(sp.Function) if _is_special(f)}
     special = {name: _elementwise(name) for name in names}
-    modules = [special, {"reduce": functools.reduce}, "numpy"]
-    function = _compile(expr, _BulkPrinter, modules, lambda x: np.asarray(x, float))
+    functions = vars(np) | special | {"reduce": functools.reduce}
+    function = _compile(expr, _BulkPrinter, functions, lambda x: np.asarray(x, float))
     return np.errstate(all="ignore")(function)

@@ -1,7 +1,8 @@
 """Left and right Haar measures, from a group law."""
 
+import itertools
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,19 @@ import sympy as sp
 from .declarations import Symbols, read_domains, read_expression
 from .derivation import Derivation, Steps, derive
 from .equations import solutions
-from .evaluation import Point, agree, value
+from .evaluation import Point, agree, finite, value
 from .kernels import kernel, logarithm, tidy, untangled
 from .regions import draw, inside, rename
 from .timelimit import TIMEOUT
-from .verdicts import FailsError, ModelError, UndecidedError, say
+from .verdicts import (
+    FailsError,
+    ModelError,
+    RefusalError,
+    Sentence,
+    UndecidedError,
+    say,
+)
+from .witnesses import plain_points, plainest
 
 
 def haar(
@@ -34,7 +43,8 @@ def haar(
     law : callable
         ``law(g, h)`` is g after h. Elements are tuples, ordered as the parameters.
     parameters : dict
-        Each coordinate's interval. One of length 2π is taken to be an angle.
+        Each coordinate's interval. One that the law adds, modulo its length or over
+        a length of 2π, is an angle.
     side : {"left", "right"}
         The side on which multiplication leaves the measure unchanged.
     timeout : float
@@ -78,6 +88,10 @@ def _apply(law: Callable, g: tuple, h: tuple) -> list[sp.Expr]:
     raise ModelError(f"law(g, h) must return {len(g)} coordinates: {problem}")
 
 
+def _shown(*elements: list) -> list[Sentence]:
+    return [say("({})", [float(x) for x in element]) for element in elements]
+
+
 class _Group:
     """A law as expressions in g, the parameters themselves, and a second element h."""
 
@@ -97,20 +111,21 @@ class _Group:
             entry.xreplace(names).replace(sp.Mod, lambda angle, _: angle)
             for entry in product
         ]
-        self.angles = [d.high - d.low == 2 * sp.pi for d in self.domains.values()]
+        self.lines = {}  # The coordinates that are not angles, and so have ends.
+        for z, y, entry, free in zip(
+            self.g, self.h, product, self.product, strict=True
+        ):
+            periods = {f.args[1].xreplace(names) for f in entry.atoms(sp.Mod)}
+            low, high = self.domains[z]
+            if high - low not in (periods or {2 * sp.pi}) or free != z + y:
+                self.lines[z] = self.domains[z]
 
     def times(self, g: Sequence, h: Sequence, constants: Point) -> list:
         point = constants | dict(zip(self.g + self.h, [*g, *h], strict=True))
         return [value(entry, point) for entry in self.product]
 
     def contains(self, element: Sequence, constants: Point) -> bool:
-        point = constants | dict(zip(self.g, element, strict=True))
-        lines = {
-            z: d
-            for (z, d), angle in zip(self.domains.items(), self.angles, strict=True)
-            if not angle
-        }
-        return inside(lines, point)
+        return inside(self.lines, constants | dict(zip(self.g, element, strict=True)))
 
     def _draw(self, constants: Point, rng: random.Random) -> list:
         element = draw(self.domains, constants, rng, 2)
@@ -123,8 +138,10 @@ class _Group:
             for point in region.points
         ]
         for trial in trials:
-            self._require_group(*trial)
+            if fault := self._fault(*trial):
+                raise next(self._plain_faults(trial[0]), fault)
         identity = self._identity()
+        self._require_inverses(list(identity.values()))
         steps["identity"] = sp.Tuple(*identity.values())
         jacobian = sp.ImmutableMatrix(self.product).jacobian(self.h).xreplace(identity)
         steps["jacobian"] = jacobian = jacobian.applyfunc(lambda e: tidy(e, region))
@@ -134,35 +151,48 @@ class _Group:
             raise UndecidedError("the density {} failed its numerical check", density)
         return density
 
-    def _require_group(self, point: Point, f: list, g: list, h: list) -> None:
-        def shown(*elements: list) -> list:
-            return [say("({})", [float(x) for x in element]) for element in elements]
-
+    def _fault(self, point: Point, f: list, g: list, h: list) -> RefusalError | None:
+        """Why three elements show that the law is not a group's, if they do."""
         fg, gh = self.times(f, g, point), self.times(g, h, point)
-        if not self.contains(fg, point):
-            raise FailsError("the product of {} and {} leaves the domain", *shown(f, g))
         first, second = self.times(fg, h, point), self.times(f, gh, point)
-        if not all(map(agree, first, second)):
-            raise FailsError(
-                "the law is not associative: {} give {} or {}, as they are bracketed",
-                shown(f, g, h),
-                *shown(first, second),
+        if all(map(finite, fg)) and not self.contains(fg, point):
+            return FailsError(
+                "the product of {} and {} leaves the domain", *_shown(f, g)
             )
+        if not all(map(finite, first + second)):
+            return UndecidedError("the law has no real value at {}", _shown(f, g, h))
+        if all(map(agree, first, second)):
+            return None
+        return FailsError(
+            "the law is not associative: {} give {} or {}, as they are bracketed",
+            _shown(f, g, h),
+            *_shown(first, second),
+        )
+
+    def _plain_faults(self, constants: Point) -> Iterator[FailsError]:
+        """Failures at plain elements, unless constants would have to be quoted too."""
+        points = [] if self.symbols.constants else plain_points(self.region, self.g)
+        elements = [[point[z] for z in self.g] for point in points][:4]
+        for trial in itertools.product(elements, repeat=3):
+            if isinstance(fault := self._fault(constants, *trial), FailsError):
+                yield fault
+
+    def _solved(self, target: list[sp.Expr]) -> list[list[sp.Expr]]:
+        """Candidates for the h whose product with g is the target."""
+        # Plain unknowns, so that a solution outside the domain is found too.
+        unknowns = {z: sp.Dummy(real=True) for z in self.h}
+        products = (entry.xreplace(unknowns) for entry in self.product)
+        equations = [entry - z for entry, z in zip(products, target, strict=True)]
+        return [
+            [solution[u] for u in unknowns.values()]
+            for solution in solutions(equations, list(unknowns.values()))
+            if len(solution) == len(unknowns)
+        ]
 
     def _identity(self) -> dict[sp.Symbol, sp.Expr]:
-        region = self.region
-        # Plain unknowns, so that an identity outside the domain is found and named.
-        unknowns = {z: sp.Dummy(real=True) for z in self.h}
-        equations = [
-            e.xreplace(unknowns) - z for e, z in zip(self.product, self.g, strict=True)
-        ]
-        found = [
-            s
-            for s in solutions(equations, list(unknowns.values()))
-            if len(s) == len(unknowns)
-        ]
+        region, found = self.region, self._solved(self.g)
         for solution in found:
-            element = [tidy(solution[u], region) for u in unknowns.values()]
+            element = [tidy(entry, region) for entry in solution]
             if any(region.variation(e, self.g) for e in element):
                 continue
             element = [sp.simplify(e) if e.has(*self.g) else e for e in element]
@@ -176,6 +206,20 @@ class _Group:
         if found or not all(sp.Tuple(*self.product).has(z) for z in self.h):
             raise FailsError("the law has no identity element in the domain")
         raise UndecidedError("the identity element could not be solved for")
+
+    def _require_inverses(self, identity: list[sp.Expr]) -> None:
+        region, inverses = self.region, self._solved(identity)
+
+        def lacks_one(point: Point) -> bool:
+            found = [[value(e, point) for e in inverse] for inverse in inverses]
+            found = [element for element in found if all(map(finite, element))]
+            return bool(found) and not any(self.contains(e, point) for e in found)
+
+        for point in [*region.points, *region.extremes(sp.Tuple(*self.g))]:
+            if inside(self.domains, point) and lacks_one(point):
+                point = plainest(point, region, lacks_one)
+                element = _shown([point[z] for z in self.g])
+                raise FailsError("{} has no inverse in the domain", element)
 
     def _is_invariant(self, density: sp.Expr, point: Point, g: list, h: list) -> bool:
         """Whether a small box at h keeps its mass when g moves it."""

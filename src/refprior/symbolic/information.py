@@ -8,7 +8,7 @@ import sympy as sp
 from .equations import solutions
 from .evaluation import Point, value
 from .integrals import averages
-from .kernels import combine, factored, separate, tidy, untangled
+from .kernels import combine, derivative, factored, separate, tidy, untangled
 from .models import Likelihood, sampling_of
 from .quadrature import Quadrature, outcomes
 from .regions import is_table
@@ -44,6 +44,7 @@ def fisher_information(
     return within(timeout, lambda: information(model)).xreplace(model.symbols.outward)
 
 
+@sp.cacheit
 def information(model: Sampling) -> sp.ImmutableMatrix:
     """The information, in the library's own symbols."""
     for x, domain in model.data.items():
@@ -83,7 +84,8 @@ def _from_table(model: Sampling, pairs: Pairs) -> list[sp.Expr]:
     cells = [model.density.xreplace(row) for row in outcomes(model.data)]
     total = tidy(sp.Add(*cells), model.region)
     slopes = {
-        z: {i: p.diff(z) for i, p in enumerate(cells) if p.has(z)} for z in model.theta
+        z: {i: derivative(p, z) for i, p in enumerate(cells) if p.has(z)}
+        for z in model.theta
     }
     return [
         sp.Add(
@@ -105,9 +107,9 @@ def _from_mean_score(model: Sampling, pairs: Pairs) -> list[sp.Expr] | None:
     varying = [t for t in sp.ordered(terms) if t != 1 and terms[t].has(*model.theta)]
     means = {term: sp.Dummy() for term in varying}
     expected = combine({means.get(t, t): terms.get(t, 0) for t in [sp.S.One, *varying]})
-    scores = {z: expected.diff(z) for z in model.theta}
+    scores = {z: derivative(expected, z) for z in model.theta}
     found = next(solutions(list(scores.values()), list(means.values())))
-    entries = [factored(-scores[y].diff(z).xreplace(found)) for y, z in pairs]
+    entries = [factored(-derivative(scores[y], z).xreplace(found)) for y, z in pairs]
     return None if sp.Tuple(*entries).has(*means.values()) else entries
 
 
@@ -119,7 +121,7 @@ def _from_integrals(model: Sampling, pairs: Pairs) -> list[sp.Expr]:
     if weight.has(sp.Abs, sp.sign, sp.Piecewise):
         entries = [scores[y] * scores[z] for y, z in pairs]
     else:
-        entries = [-scores[y].diff(z) for y, z in pairs]
+        entries = [-derivative(scores[y], z) for y, z in pairs]
     for x in reversed(model.data):
         weight, entries, _ = averages(weight, entries, x, model.region)
     return entries
@@ -128,7 +130,7 @@ def _from_integrals(model: Sampling, pairs: Pairs) -> list[sp.Expr]:
 def _score(density: sp.Expr, z: sp.Symbol) -> sp.Expr:
     """∂ log f, factor by factor, with the factors left as their author grouped them."""
     pairs = (factor.as_base_exp() for factor in sp.Mul.make_args(density))
-    return sp.Add(*((power * sp.log(base)).diff(z) for base, power in pairs))
+    return sp.Add(*(derivative(power * sp.log(base), z) for base, power in pairs))
 
 
 def as_numbers(matrix: sp.ImmutableMatrix, point: Point) -> np.ndarray:
@@ -144,7 +146,7 @@ def _check(matrix: sp.ImmutableMatrix, model: Sampling) -> None:
         raise UndecidedError("the density's logarithm failed its numerical check")
     for point in model.region.points[3:] + model.region.points[:3]:
         exact = as_numbers(matrix, point)
-        where = {z: float(point[z]) for z in model.theta}
+        where = {z: point[z] for z in model.theta}
         if (np.diag(exact) < 0).any():
             raise UndecidedError("the information may be infinite at {}", where)
         if agreed == 3:

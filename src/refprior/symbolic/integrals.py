@@ -15,7 +15,15 @@ import sympy as sp
 
 from .equations import kinks, roots
 from .evaluation import agree, value, vectorised
-from .kernels import combine, exponential, factored, logarithm, resolve, separate
+from .kernels import (
+    combine,
+    derivative,
+    exponential,
+    factored,
+    logarithm,
+    resolve,
+    separate,
+)
 from .limits import Edge, is_finite
 from .quadrature import Block
 from .regions import Domain, Interval, Lattice, Region
@@ -75,7 +83,7 @@ def standard(
 ) -> Integral | None:
     """As gamma or beta integrals, with the range cut where the weight turns."""
     corners = kinks(weight, x)
-    turns = (roots(part.diff(x), x) for part, _ in _parts(weight, x))
+    turns = (roots(derivative(part, x), x) for part, _ in _parts(weight, x))
     for extra in chain([[]], filter(None, turns)):
         found = []
         for piece in _pieces(x, corners + extra, region):
@@ -142,7 +150,7 @@ def _substituted(
         if inverse is None:
             continue
         new = region.on({W: Interval(sp.S.Zero, end)})
-        density = _restate(weight * inverse.diff(W), x, inverse, new)
+        density = _restate(weight * derivative(inverse, W), x, inverse, new)
         for form in (form for form in FORMS if form.end == end):
             if found := _match(form, density, factors, x, inverse, new):
                 return found
@@ -280,7 +288,7 @@ def _pivotal(
             continue
         domain = {z: Interval(*sorted(ends))}
         new = region.on(domain)
-        density = _restate(weight * inverse.diff(z), x, inverse, new)
+        density = _restate(weight * derivative(inverse, z), x, inverse, new)
         scale, fixed = logarithm(density, new).as_independent(z, as_Add=True)
         if fixed.free_symbols != {z}:
             continue

@@ -10,14 +10,18 @@ from .regions import Region
 Terms = dict[sp.Expr, sp.Expr]
 
 
+@sp.cacheit
 def bits(expr: sp.Expr) -> int:
     """The length of the longest whole number in an expression."""
     numbers = expr.atoms(sp.Rational)
     return max((max(abs(r.p), r.q).bit_length() for r in numbers), default=0)
 
 
+@sp.cacheit
 def factored(expr: sp.Expr, symbols: int = 8) -> sp.Expr:
     """Factorise over one denominator, unless many symbols or digits make that slow."""
+    if not expr.has(sp.Add):
+        return expr
     if len(expr.free_symbols) <= symbols and bits(expr) < 400:
         return sp.factor(expr)
     top, bottom = sp.fraction(sp.together(expr))
@@ -43,6 +47,29 @@ def tidy(expr: sp.Expr, region: Region) -> sp.Expr:
         lambda f: f.is_Mul and f.has(sp.exp) and f.has(sp.log),
         lambda f: _one_exponential(f, region),
     )
+
+
+@sp.cacheit
+def derivative(expr: sp.Expr, z: sp.Symbol) -> sp.Expr:
+    """As ``expr.diff(z)``, which spends most of its time asking if parts are zero."""
+    if not expr.has(z):
+        return sp.S.Zero
+    if expr.is_Add:
+        return sp.Add(*(derivative(term, z) for term in expr.args))
+    if expr.is_Mul:
+        parts = expr.args
+        return sp.Add(
+            *(
+                sp.Mul(*parts[:i], derivative(part, z), *parts[i + 1 :])
+                for i, part in enumerate(parts)
+                if part.has(z)
+            )
+        )
+    if expr.is_Pow and not expr.exp.has(z):
+        return expr * (derivative(expr.base, z) * expr.exp / expr.base)
+    if isinstance(expr, sp.log | sp.exp):
+        return expr.fdiff() * derivative(expr.args[0], z)
+    return expr.diff(z)
 
 
 def untangled(expr: sp.Expr) -> sp.Expr:

@@ -10,7 +10,8 @@ from .kernels import combine, factored, kernel, logarithm, separate
 from .limits import Edge, is_finite
 from .regions import Domains, Interval, Region, inside
 from .validated import Prior
-from .verdicts import FailsError, UndecidedError
+from .verdicts import FailsError, UndecidedError, say
+from .witnesses import dependence, is_short
 
 Place = dict[sp.Symbol, sp.Expr]
 
@@ -30,12 +31,12 @@ def limiting_density(prior: Prior, edge: Edge, steps: Steps) -> sp.Expr:
     if density.has(*prior.centre):
         fixed = _interior_point(support)
         shape = density / density.xreplace(fixed)
-        if witness := region.variation(shape, prior.centre):
+        if witness := dependence(shape, prior.centre, region, quote=False):
             raise FailsError(
-                "the limit {} depends on {}: relative to its value at {}, it is {}",
-                density,
+                "the limit{} depends on {}: divided by its value at {}, it is {}",
+                say(" {}", density) if is_short(density) else "",
                 [a for a in prior.centre if density.has(a)],
-                list(fixed.values()),
+                fixed,
                 witness,
             )
         density = kernel(logarithm(sp.simplify(shape), region), prior.theta, region)
@@ -123,7 +124,7 @@ def _guesses(
     density: sp.Expr, anchor: Place, edge: Edge, region: Region
 ) -> Iterator[sp.Expr]:
     """Candidates for the limit of log ρ, the cheapest first."""
-    if is_finite(direct := edge.substitute(density)) and direct != 0:
+    if is_finite(direct := edge.substitute(density)):
         logs = logarithm(direct, region)
         yield logs - logs.xreplace(anchor)
     terms = separate(logarithm(density, region), anchor, region)

@@ -1,6 +1,7 @@
 """Limits as a symbol approaches a value. SymPy's can be wrong, so each is confirmed."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -26,7 +27,7 @@ class Edge:
     at: sp.Expr
     side: int
 
-    @property
+    @cached_property
     def path(self) -> sp.Expr:
         """s as a function of a gap that closes."""
         return -self.side / GAP if self.at.is_infinite else self.at + self.side * GAP
@@ -53,7 +54,8 @@ class Edge:
         if (direct := self.substitute(near)) is not sp.nan:
             return direct
         try:
-            found = sp.limit(near.replace(sp.gamma, self._stirling), GAP, 0)
+            near = sp.expand_power_base(near.replace(sp.gamma, self._stirling))
+            found = sp.limit(near, GAP, 0)
         except (NotImplementedError, ValueError, TypeError, sp.PoleError):
             return sp.nan
         return sp.nan if found.has(sp.Limit, sp.AccumBounds) else found
@@ -71,7 +73,7 @@ class Edge:
     ) -> Any:
         """The value at a point, with s moved to within 10^-closeness of the edge."""
         digits = 2 * closeness + spare
-        gap = value(sp.Rational(1, 10**closeness), {}, digits)
+        gap = 1 / value(sp.Integer(10**closeness), {}, digits)
         s = value(self.path, point | {GAP: gap}, digits)
         return value(expr, point | {self.s: s}, digits)
 

@@ -7,7 +7,7 @@ import sympy as sp
 from .conjugacy import Update, find_update
 from .derivation import Derivation, Steps, derive
 from .equations import roots, solutions
-from .kernels import tidy
+from .kernels import derivative, tidy
 from .limiting import limiting_density
 from .limits import Edge, is_finite
 from .models import Family, Likelihood, prior_of
@@ -15,6 +15,7 @@ from .pairing import Pair
 from .timelimit import TIMEOUT
 from .validated import Prior
 from .verdicts import FailsError, Sentence, UndecidedError, say
+from .witnesses import dependence, is_short
 
 Centre = dict[sp.Symbol, sp.Expr]
 
@@ -183,13 +184,12 @@ def _require_one_value(prior: Prior, edge: Edge) -> None:
         )
 
 
-def _first_variation(
-    pair: Pair, exprs: Iterable[sp.Expr], symbols: Iterable[sp.Symbol]
+def _first_dependence(
+    pair: Pair, exprs: Iterable[sp.Expr], symbols: list[sp.Symbol]
 ) -> Sentence | None:
-    for expr in exprs:
-        if witness := pair.region.variation(expr, symbols):
-            return witness
-    return None
+    return next(
+        filter(None, (dependence(e, symbols, pair.region) for e in exprs)), None
+    )
 
 
 def _without(expr: sp.Expr, idle: list[sp.Symbol]) -> sp.Expr:
@@ -200,10 +200,10 @@ def _without(expr: sp.Expr, idle: list[sp.Symbol]) -> sp.Expr:
 def _forgetting(pair: Pair, update: Update) -> tuple[Edge, Centre]:
     """The value of s at which a₁ is free of a, and what a₁ then is."""
     centre, region, witnesses = list(pair.prior.centre), pair.region, []
-    for edge in _candidates(pair, update[centre[0]].diff(centre[0])):
+    for edge in _candidates(pair, derivative(update[centre[0]], centre[0])):
         limits = [tidy(edge.limit(update[a], region), region) for a in centre]
         if all(map(is_finite, limits)):
-            witnesses.append((edge.at, _first_variation(pair, limits, centre)))
+            witnesses.append((edge.at, _first_dependence(pair, limits, centre)))
             if not witnesses[-1][1]:
                 free = [_without(limit, centre) for limit in limits]
                 return edge, dict(zip(centre, free, strict=True))
@@ -219,8 +219,8 @@ def _averaged(pair: Pair, update: Update) -> Centre:
     """The statistic t in a₁ = w a + (1 − w) t, where w is free of a."""
     centre, region, statistic = list(pair.prior.centre), pair.region, {}
     for a in centre:
-        slope = tidy(update[a].diff(a), region)
-        if witness := region.variation(slope, centre):
+        slope = tidy(derivative(update[a], a), region)
+        if witness := dependence(slope, centre, region):
             raise FailsError(
                 "the weights depend on {}, since the posterior centre is not linear "
                 "in it: its slope is {}",
@@ -252,7 +252,7 @@ def _estimate(pair: Pair, update: Update) -> Centre:
 
 def _as_statistic(pair: Pair, statistic: Centre) -> Centre:
     parameters = [*pair.prior.centre, pair.prior.s]
-    if witness := _first_variation(pair, statistic.values(), parameters):
+    if witness := _first_dependence(pair, statistic.values(), parameters):
         raise FailsError(
             "the posterior centre is not a weighted average of the prior centre and a "
             "statistic: the statistic would be {}",
@@ -265,7 +265,7 @@ def _weight(pair: Pair, update: Update, statistic: Centre) -> sp.Expr:
     """The weight w of the prior centre in a₁ = w a + (1 − w) t."""
     region = pair.region
     weights = [tidy((update[a] - t) / (a - t), region) for a, t in statistic.items()]
-    if witness := _first_variation(pair, weights, pair.statistics):
+    if witness := _first_dependence(pair, weights, pair.statistics):
         raise FailsError("the weights depend on the data: the prior's is {}", witness)
     for other in weights:
         if not region.equal(weights[0], other):
@@ -304,6 +304,6 @@ def _reaching(pair: Pair, update: Update, target: sp.Expr) -> Edge:
         s,
         _ends(pair.prior)[0].at,
         tidy(reached[0], region),
-        target if sp.count_ops(target) < 20 else "another function",
+        target if is_short(target) else "another function",
         ", which depends on the data" if target.has(*pair.statistics) else "",
     )

@@ -2,7 +2,8 @@
 
 import math
 import random
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import sympy as sp
 
 from .evaluation import Point, agree, finite, value
-from .verdicts import ModelError, Sentence, UndecidedError, say
+from .verdicts import ModelError, UndecidedError
 
 
 class Interval(NamedTuple):
@@ -49,6 +50,11 @@ def defining(*domains: Domain) -> sp.Tuple:
     return sp.Tuple(*(end for domain in domains for end in domain))
 
 
+@sp.cacheit
+def _bounding(domain: Domain) -> set[sp.Symbol]:
+    return defining(domain).free_symbols
+
+
 def is_table(data: Domains) -> bool:
     """Whether the data take a fixed, finite list of values."""
     ends = defining(*data.values())
@@ -58,7 +64,9 @@ def is_table(data: Domains) -> bool:
 
 def numbers(domain: Domain, point: Point) -> list[float]:
     """The numbers that define a domain, at a point."""
-    return [float(end if end.is_number else value(end, point)) for end in domain]
+    return [
+        end.p / end.q if end.is_Rational else float(value(end, point)) for end in domain
+    ]
 
 
 def inside(domains: Domains, point: Point) -> bool:
@@ -82,7 +90,7 @@ def draw(
 ) -> Point:
     """Extend a point by one value from each domain in turn."""
     point = dict(point)
-    uses = [defining(domain).free_symbols for domain in domains.values()]
+    uses = Counter(z for domain in domains.values() for z in _bounding(domain))
     for symbol, domain in domains.items():
         if isinstance(domain, sp.FiniteSet):
             point[symbol] = rng.choice(sorted(numbers(domain, point)))
@@ -103,14 +111,14 @@ def draw(
         size = math.exp(spread * reach)
         if finite(high - low):
             # Leave room for the coordinates still to come, as on a simplex.
-            sharers = max(1, sum(symbol in used for used in uses))
+            sharers = max(1, uses[symbol])
             size = size if spread == 1 else size ** (1 / sharers)
             x = low + (high - low) * size / (sharers + size)
         elif finite(low) or finite(high):
             x = low + size if finite(low) else high - size
         else:
             x = rng.choice([-1, 1]) * math.copysign(size, spread)
-        short = float(f"{x:.3g}")  # A witness is then exact as printed.
+        short = float(f"{x:.3g}")  # So that a point is exact as printed.
         point[symbol] = short if abs(short - x) < min(x - low, high - x) / 9 else x
     return point
 
@@ -143,6 +151,7 @@ class Region:
 
     domains: Domains
     points: list[Point]
+    positive: sp.Expr = sp.S.One  # Known constants are admissible while this is.
     _signs: dict[sp.Expr, int] = field(default_factory=dict)
 
     @classmethod
@@ -167,7 +176,7 @@ class Region:
                 if value(positive, point) > 0:
                     break
             points.append(point)
-        return cls(domains, points)
+        return cls(domains, points, positive)
 
     def on(self, domains: Domains) -> "Region":
         """This region with some domains added or changed."""
@@ -176,7 +185,7 @@ class Region:
             points = [draw(domains, point, *stream) for point, stream in pairs]
         except ModelError as error:  # These domains are ours, not the caller's.
             raise UndecidedError("{}", str(error)) from None
-        return Region(self.domains | domains, points)
+        return Region(self.domains | domains, points, self.positive)
 
     def holds(self, symbol: sp.Symbol, expr: sp.Expr) -> list[bool]:
         """Whether an expression is a possible value of a symbol, at each point."""
@@ -200,7 +209,7 @@ class Region:
         return self._signs[expr]
 
     def extremes(self, expr: sp.Expr) -> Iterator[Point]:
-        """A point with each symbol in turn pushed far towards an end of its domain."""
+        """A point with each symbol in turn pushed far towards an end of its range."""
         point = self.points[0]
         for z in filter(expr.has, self.domains):
             for end in numbers(self.domains[z], point):
@@ -208,6 +217,10 @@ class Region:
                     self.domains[z], Interval
                 )
                 yield point | {z: near if finite(end) else math.copysign(1e12, end)}
+        for c in expr.free_symbols & self.positive.free_symbols - self.domains.keys():
+            for far in point | {c: point[c] * 1e6}, point | {c: point[c] / 1e6}:
+                if (far[c] >= 1 or not c.is_integer) and value(self.positive, far) > 0:
+                    yield far
 
     def equal(self, left: sp.Expr, right: sp.Expr) -> bool:
         """Whether two expressions agree wherever both have a value."""
@@ -217,33 +230,23 @@ class Region:
         verdicts = [agree(*pair) for pair in pairs if finite(pair[0] - pair[1])]
         return len(verdicts) > 2 and all(verdicts)
 
-    def variation(self, expr: sp.Expr, symbols: Iterable[sp.Symbol]) -> Sentence | None:
-        """A witness that an expression depends on the symbols, or None if it does not.
+    def variation(
+        self, expr: sp.Expr, symbols: Collection[sp.Symbol]
+    ) -> tuple[Point, sp.Symbol, float] | None:
+        """A point, and a move of one symbol that changes an expression there, or None.
 
         A dependence may be too faint or too remote to see, so only algebra clears it.
         """
-        present = sorted(expr.free_symbols, key=str)
-        suspects = [z for z in present if z in set(symbols)]
-        for symbol, here in product(suspects, self.points):
-            moderate = (point[symbol] for point in self.points[:4])
-            moves = [max(moderate, key=lambda x: abs(x - here[symbol]))]
-            for move in moves + [point[symbol] for point in self.points]:
-                there = here | {symbol: move}
-                first, second = value(expr, here), value(expr, there)
-                if (
-                    finite(first - second)
-                    and not agree(first, second)
-                    and inside(self.domains, there)
-                ):
-                    where = {z: float(here[z]) for z in present}
-                    template = "{} at {}, but {} if {}"
-                    return say(
-                        template,
-                        float(first),
-                        where,
-                        float(second),
-                        {symbol: float(move)},
-                    )
+        suspects = sorted(expr.free_symbols & {*symbols}, key=str)
+        for z, here, other in product(suspects, self.points, self.points):
+            there = here | {z: other[z]}
+            first, second = value(expr, here), value(expr, there)
+            if (
+                finite(first - second)
+                and not agree(first, second)
+                and inside(self.domains, there)
+            ):
+                return here, z, other[z]
         if suspects and sp.simplify(expr).has(*suspects):
             raise UndecidedError(
                 "{} could not be shown to be free of {}", expr, suspects

@@ -63,7 +63,7 @@ def within(timeout: float, work: Callable[[], T]) -> T:
             return outcome.result(min(float(timeout), threading.TIMEOUT_MAX))
         except TimeoutError:
             raise UndecidedError(
-                "no answer within {} s; a larger timeout allows more", float(timeout)
+                f"no answer within {float(timeout):.4g} s; a larger timeout allows more"
             ) from None
         finally:  # Also reached when the user interrupts.
             # Asked repeatedly, because a bare `except` may swallow one request.

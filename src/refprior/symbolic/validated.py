@@ -1,19 +1,23 @@
 """The two kinds of model in the library's own symbols, refused if malformed."""
 
+import math
 import random
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
 
 import sympy as sp
 
 from .declarations import Symbols
 from .equations import roots
-from .evaluation import finite, value
+from .evaluation import Point, finite, value
 from .kernels import logarithm
 from .limits import Edge
 from .quadrature import Quadrature
 from .regions import Domains, Interval, Region, defining, draw, inside, rename
-from .tails import converges
+from .tails import diverges
 from .verdicts import ModelError, UndecidedError, say
+from .witnesses import plain_points, plainest
 
 
 class Prior:
@@ -80,30 +84,51 @@ class Sampling:
                 raise ModelError("the prior has mass outside the likelihood's domain")
 
     def _require_constant_total(self) -> None:
-        quadrature = Quadrature(self.log_density, self.data)
-        rng, totals = random.Random(0), []
-        for spread in 1, 1, 2:
-            point = draw(self.theta, self.region.points[0], rng, spread)
-            if finite(total := quadrature.total(point)):
-                totals.append((total, {z: point[z] for z in self.theta}))
-        if len(totals) < 3:
-            _require_integrable(
-                self.log_density,
-                self.data,
-                self.region,
-                "the likelihood does not sum to 1",
+        """A constant other than 1 is a constant factor, and those are optional."""
+        total, here = (
+            Quadrature(self.log_density, self.data).total,
+            self.region.points[0],
+        )
+        # A range that is cut short loses mass only when θ is large or small.
+        bounded = not defining(*self.data.values()).has(sp.oo, -sp.oo)
+        points = [
+            draw(self.theta, here, random.Random(abs(spread)), spread)
+            for spread in (1, 1.5, 2, 8, -8)[: 5 if bounded else 3]
+        ]
+        totals = list(map(total, points))
+        if not all(map(finite, totals[:3])):
+            fault = "the likelihood does not sum to 1"
+            _require_integrable(self.log_density, self.data, self.region, fault)
+        if not (found := _discord(zip(points, totals, strict=True), 1e-5)):
+            return
+        named = [*self.symbols.constants, *self.theta]
+        plain = ((p, total(p)) for p in islice(plain_points(self.region, named), 10))
+        first, second = (
+            say("{} at {}", number, {z: point[z] for z in named})
+            for point, number in _discord(plain, 0.01) or found
+        )
+        continuous = any(isinstance(d, Interval) for d in self.data.values())
+        raise ModelError(
+            say(
+                "the likelihood does not sum to 1, or to any constant: "
+                "its {} is {} but {}",
+                "integral over a continuous range of data" if continuous else "total",
+                first,
+                second,
             )
-        for total, where in totals[1:]:
-            if abs(total - totals[0][0]) > 1e-5 * total:
-                raise ModelError(
-                    say(
-                        "the likelihood does not sum to 1 over the data: "
-                        "its total is {} at {}, and {} at {}",
-                        *totals[0],
-                        total,
-                        where,
-                    )
-                )
+        )
+
+
+def _discord(
+    totals: Iterable[tuple[Point, float]], tolerance: float
+) -> list[tuple[Point, float]]:
+    """The first total that settled and the first that differs from it, if any does."""
+    settled = (item for item in totals if 0 < item[1] < math.inf)
+    for first in settled:
+        for other in settled:
+            if not math.isclose(first[1], other[1], rel_tol=tolerance):
+                return [first, other]
+    return []
 
 
 def bounds_from_data(
@@ -139,14 +164,18 @@ def _require_positive(density: sp.Expr, region: Region) -> None:
     # Far out, rounding may give 0 or NaN where the density is merely tiny.
     cases = sp.Mul(*(f for f in sp.Mul.make_args(density) if f.has(sp.Piecewise)))
     remote = [p for p in region.extremes(cases) if inside(region.domains, p)]
-    for index, point in enumerate(region.points + remote):
+
+    def is_faulty(point: Point, moderate: bool = True) -> bool:
         number = value(density, point)
-        if number < 0 or value(cases, point) == 0 or (index < 4 and not number > 0):
+        return number < 0 or value(cases, point) == 0 or (moderate and not number > 0)
+
+    for index, point in enumerate(region.points + remote):
+        if is_faulty(point, moderate=index < 4):
             raise ModelError(
                 say(
                     "the density is not positive at {}; the domains must cover "
                     "only where it is",
-                    {z: float(x) for z, x in point.items()},
+                    plainest(point, region, is_faulty),
                 )
             )
 
@@ -162,13 +191,11 @@ def _require_integrable(
         for end, side in zip(domain, (1, -1), strict=False):
             if not (end.is_infinite or isinstance(domain, Interval)):
                 continue
-            for point in region.points:
-                infinite = converges(own, Edge(z, end, side), point) is False
-                if infinite != has_constants:
-                    break
-            if infinite:
-                where = {
-                    y: float(x) for y, x in point.items() if y != z and logs.has(y)
-                }
+            infinite = partial(diverges, own, Edge(z, end, side))
+            if (all if has_constants else any)(map(infinite, region.points)):
+                point = plainest(
+                    next(filter(infinite, region.points)), region, infinite
+                )
+                where = {y: x for y, x in point.items() if y != z and logs.has(y)}
                 template = "{}: its mass is infinite as {} tends to {}, at {}"
                 raise ModelError(say(template, fault, z, end, where))

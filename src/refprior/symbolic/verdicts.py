@@ -1,5 +1,7 @@
 """The ways in which a derivation stops, and the sentences that say why."""
 
+import math
+from fractions import Fraction
 from typing import Any
 
 from .printing import latex, plain
@@ -11,19 +13,25 @@ class Sentence(str):
     markdown: str
 
 
+def _number(x: float) -> str:
+    """A simple fraction if it is one, and otherwise four digits."""
+    simple = Fraction(x).limit_denominator(9) if abs(x) < 2 else 0
+    return str(simple) if math.isclose(simple, x, rel_tol=1e-9) else f"{x:.4g}"
+
+
 def say(template: str, *parts: Any) -> Sentence:
     """Fill the braces of a template with words, numbers, formulas or points."""
 
     def both(part: Any) -> tuple[str, str]:
         if isinstance(part, str):
             return part, getattr(part, "markdown", part)
-        if isinstance(part, float):
-            return f"{part:.4g}", f"{part:.4g}"
+        if isinstance(part, float | int):
+            return _number(part), _number(part)
         if isinstance(part, dict):
-            pairs = [(z, f"{number:.4g}") for z, number in part.items()]
+            pairs = [(both(z), both(x)) for z, x in part.items()]
             return (
-                ", ".join(f"{z} = {number}" for z, number in pairs),
-                ", ".join(f"${latex(z)}$ = {number}" for z, number in pairs),
+                ", ".join(f"{z[0]} = {x[0]}" for z, x in pairs),
+                ", ".join(f"{z[1][:-1]} = {x[1].strip('$')}$" for z, x in pairs),
             )
         if isinstance(part, list | tuple):
             forms = [both(item) for item in part]
@@ -48,6 +56,9 @@ class RefusalError(ValueError):
     def __init__(self, template: str, *parts: Any) -> None:
         self.reason = say(template, *parts)
         super().__init__(self.reason)
+
+    def __reduce__(self) -> tuple:
+        return type(self), ("{}", self.reason)
 
 
 class FailsError(RefusalError):
