@@ -43,6 +43,7 @@ def read_options():
     add("--survivors", action="store_true", help="rerun only the last survivors")
     add("--notebooks", action="store_true", help="see what nbval alone kills")
     add("--tests", nargs="+", help="use only these test files, or notebooks")
+    add("--at-most", type=int, help="tests for each mutant: quicker, and a lower bound")
     options = parser.parse_args()
     options.size = options.size or (40 if options.notebooks else 250)
     known = {*PARTS, *(file for part in PARTS for file in files_of(ROOT, part))}
@@ -121,7 +122,7 @@ def killer(copy, mutant, tests):
     return None
 
 
-def run(sample, copies, costs, reach):
+def run(sample, copies, costs, reach, at_most):
     """Each mutant's killer. A worker has a copy to itself."""
     free = queue.SimpleQueue()
     for copy in copies:
@@ -130,7 +131,8 @@ def run(sample, copies, costs, reach):
     def judge(mutant):
         copy = free.get()
         try:
-            return killer(copy, mutant, tests_for(mutant, costs, reach))
+            tests = list(tests_for(mutant, costs, reach).items())
+            return killer(copy, mutant, dict(tests[:at_most]))
         finally:
             free.put(copy)
 
@@ -190,7 +192,7 @@ def mutate_part(part, files, copies, options, book):
             (m for m in mutants if not book or tests_for(m, costs, reach)),
             key=lambda m: hashlib.sha256(f"{options.seed} {m.name}".encode()).digest(),
         )[: options.size]
-    killers = run(sample, copies, costs, reach)
+    killers = run(sample, copies, costs, reach, options.at_most)
 
     ours = tuple(file.removeprefix("src/refprior/") for file in files)
     names = {name for name in remembered(record) if not name.startswith(ours)}
