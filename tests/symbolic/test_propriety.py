@@ -259,6 +259,8 @@ def test_derived_priors_answer_too():
     [
         ([], "data must list one or more observations of x"),
         ([[1, 2]], "data must list one or more observations of x"),
+        ([[1], [1, 2]], "data must list one or more observations of x"),
+        ({0: 3, 1: 2}, "data must list one or more observations of x"),
         ([0.5], "the observation x = 1/2 is outside its domain"),
         ([-1], "the observation x = -1 is outside its domain"),
         (["1"], "a datum must be a SymPy expression or a number: '1'"),

@@ -172,6 +172,25 @@ def test_awkward_scales_and_domains(density, on, data, expected):
     assert jeffreys(sampling(density, on, data), **PATIENT).density == expected
 
 
+@pytest.mark.parametrize("chance", [c * theta, c * theta + (1 - c) * (1 - theta)])
+def test_a_known_constant_must_suit_every_outcome(chance):
+    model = sampling(chance**x * (1 - chance) ** (1 - x), UNIT, {0, 1})
+    (found,) = fisher_information(model, **PATIENT)
+    assert sp.cancel(found - chance.diff(theta) ** 2 / (chance * (1 - chance))) == 0
+
+
+def test_factors_that_change_sign_together():
+    model = sampling(theta * exp(theta * x) / (exp(theta) - 1), LINE, UNIT)
+    (found,) = fisher_information(model, **PATIENT)
+    assert sp.cancel(found - theta**-2 + exp(theta) / (exp(theta) - 1) ** 2) == 0
+
+
+def test_a_corner_in_the_parameter_is_harmless_but_a_jump_that_moves_is_not():
+    assert jeffreys(sampling(normal(x, abs(theta), 1), LINE, LINE)).density == 1
+    jump = sampling(normal(x, theta, 1) * (2 + sp.sign(x - theta)), LINE, LINE)
+    assert jeffreys(jump, **PATIENT).status == "undecided"
+
+
 def test_a_curved_family_of_odd_counts():
     odd = (1 - theta**2) * theta ** (x - 1)
     model = sampling(odd * normal(y, theta, 1), UNIT, {x: sp.Range(1, oo, 2), y: LINE})

@@ -181,6 +181,11 @@ def test_derivatives_are_sympys(expr):
     assert REGION.equal(derivative(expr, x), expr.diff(x))
 
 
+def test_derivatives_pass_over_corners():
+    assert derivative(abs(2 * x - y), x) == 2 * sp.sign(2 * x - y)
+    assert derivative(log(abs(2 * x - y)) + sp.sign(x), x) == 2 / (2 * x - y)
+
+
 def test_factorising_is_skipped_only_for_many_symbols_or_digits():
     for count, factorised in (8, True), (9, False):
         first, *others = sp.symbols(f"z:{count}")

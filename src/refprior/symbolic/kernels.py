@@ -51,7 +51,11 @@ def tidy(expr: sp.Expr, region: Region) -> sp.Expr:
 
 @sp.cacheit
 def derivative(expr: sp.Expr, z: sp.Symbol) -> sp.Expr:
-    """As ``expr.diff(z)``, which spends most of its time asking if parts are zero."""
+    """The derivative of a real expression, away from its corners.
+
+    SymPy's ``diff`` puts a delta function at each corner, and spends most of its time
+    asking whether parts are zero.
+    """
     if not expr.has(z):
         return sp.S.Zero
     if expr.is_Add:
@@ -67,8 +71,13 @@ def derivative(expr: sp.Expr, z: sp.Symbol) -> sp.Expr:
         )
     if expr.is_Pow and not expr.exp.has(z):
         return expr * (derivative(expr.base, z) * expr.exp / expr.base)
-    if isinstance(expr, sp.log | sp.exp):
-        return expr.fdiff() * derivative(expr.args[0], z)
+    if isinstance(expr, sp.sign):
+        return sp.S.Zero
+    if isinstance(expr, sp.log | sp.exp | sp.Abs):
+        (inner,) = expr.args
+        if isinstance(expr, sp.log) and isinstance(inner, sp.Abs):
+            return derivative(*inner.args, z) / sp.Mul(*inner.args)
+        return expr.fdiff() * derivative(inner, z)
     return expr.diff(z)
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -163,7 +163,8 @@ def _observations(data: Any, parts: Domains) -> Counter:
     table = np.array(list(data) if isinstance(data, Iterator) else data, dtype=object)
     if len(parts) == 1 and table.ndim < 2:
         table = table.reshape(-1, 1)
-    if table.ndim != 2 or table.shape[1] != len(parts) or not table.size:
+    ragged = not all(isinstance(entry, Hashable) for entry in table.flat)
+    if ragged or table.ndim != 2 or table.shape[1] != len(parts) or not table.size:
         raise ModelError(
             f"data must list one or more observations of {', '.join(map(str, parts))}"
         )

@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import chain, product
 from typing import Any, NamedTuple, TypeAlias
 
 import sympy as sp
@@ -141,6 +141,14 @@ def _known(constants: Iterable[sp.Symbol], rng: random.Random, wide: bool) -> Po
     return point
 
 
+def _admits(density: sp.Expr, domains: Domains, point: Point) -> bool:
+    """Whether a density is positive at a point, and at other outcomes there too."""
+    discrete = {z: d for z, d in domains.items() if not isinstance(d, Interval)}
+    rng = random.Random(0)
+    others = (draw(discrete, point, rng) for _ in range(8 if discrete else 0))
+    return all(value(density, p) > 0 for p in chain([point], others))
+
+
 @dataclass(frozen=True)
 class Region:
     """Domains, with fixed points spread through them.
@@ -173,7 +181,7 @@ class Region:
                     if not left:
                         raise
                     continue
-                if value(positive, point) > 0:
+                if not constants or _admits(positive, domains, point):
                     break
             points.append(point)
         return cls(domains, points, positive)
@@ -219,7 +227,8 @@ class Region:
                 yield point | {z: near if finite(end) else math.copysign(1e12, end)}
         for c in expr.free_symbols & self.positive.free_symbols - self.domains.keys():
             for far in point | {c: point[c] * 1e6}, point | {c: point[c] / 1e6}:
-                if (far[c] >= 1 or not c.is_integer) and value(self.positive, far) > 0:
+                whole = far[c] >= 1 or not c.is_integer
+                if whole and _admits(self.positive, self.domains, far):
                     yield far
 
     def equal(self, left: sp.Expr, right: sp.Expr) -> bool:
