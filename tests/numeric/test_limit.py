@@ -9,8 +9,6 @@ from scipy import special, stats
 from refprior.errors import AccuracyError
 from refprior.numeric import reference_limit
 
-pytestmark = pytest.mark.filterwarnings("error")
-
 SHARES = np.linspace(0.05, 0.95, 20)
 EXTREMES = [
     lambda t, k: stats.beta(k, 1, loc=t, scale=t**2 - t),

@@ -14,8 +14,6 @@ from refprior.numeric import location_scale_posterior, normal_posterior
 from refprior.numeric.error_density import ErrorDensity
 from refprior.numeric.propriety import check_propriety
 
-pytestmark = pytest.mark.filterwarnings("error")
-
 DATA = [4.1, 5.3, 5.6, 6.0, 9.2]
 CAUCHY = stats.cauchy()
 

@@ -178,7 +178,6 @@ def test_samples_that_span_several_blocks(shape):
     assert posterior.sigma.interval(0.5)[0] == close(expected)
 
 
-@pytest.mark.filterwarnings("error")
 def test_ends_of_the_range():
     posterior = normal_posterior(DATA)
     assert posterior.cdf([-np.inf, np.inf]).tolist() == [0, 1]

@@ -1,22 +1,20 @@
-"""The parts under the location-scale posterior, on problems with known answers."""
+"""Adaptive quadrature, on problems with known answers."""
 
 import numpy as np
 import pytest
-from scipy import special, stats
+from scipy import stats
 
-from refprior.numeric.error_density import ErrorDensity
-from refprior.numeric.likelihood import LogLikelihood
 from refprior.numeric.quadrature import integrate
 
 
-def integral(log_f, low, high, cuts=(0,), relative_doubt=0):
+def integral(log_f, low, high, cuts=(0,), log_doubt=-np.inf):
     """The integral of exp(log_f), and the number of evaluations that it took."""
     sizes = []
 
     def integrand(_, cut, step):
         sizes.append(cut.size)
         logs = log_f(cut + step)
-        return logs, logs + np.log(relative_doubt)
+        return logs, logs + log_doubt
 
     result = integrate(integrand, low, high, np.array([cuts], float), 1, 1e-10)
     return result, sum(sizes)
@@ -73,8 +71,8 @@ def test_noise_is_given_up_on():
 
 @pytest.mark.parametrize("log_f", [lambda x: -30 * x, lambda x: -0.9 * np.log(x)])
 def test_the_error_of_the_integrand_is_passed_on(log_f):
-    result, _ = integral(log_f, 0, 1, relative_doubt=1e-6)
-    assert 1e-6 <= np.exp(result.log_error - result.log_value) < 1e-5
+    result, _ = integral(log_f, 0, 1, log_doubt=np.log(1e-6))
+    assert 0.999e-6 < np.exp(result.log_error - result.log_value) < 2.1e-6
 
 
 def test_each_row_has_its_own_range_and_an_empty_one_gives_zero():
@@ -94,55 +92,32 @@ def test_cdf_and_quantile(law):
         assert law.cdf(result.quantile(p)) == pytest.approx(p, abs=1e-9)
 
 
-@pytest.mark.parametrize(
-    ("errors", "kinks"),
-    [
-        (stats.norm(), []),
-        (stats.gamma(0.5), []),
-        (stats.lognorm(3), []),
-        (stats.laplace(), [0]),
-        (stats.gennorm(1.5), [0]),
-        (stats.laplace(np.pi * 1e-6, 1e-6), [np.pi * 1e-6]),
-        (stats.triang(1 / 3), [1 / 3]),
-        (stats.trapezoid(0.2, 0.7), [0.2, 0.7]),
-    ],
-)
-def test_kinks_are_found(errors, kinks):
-    assert sorted(ErrorDensity(errors).kinks) == pytest.approx(kinks, rel=1e-11, abs=0)
+def test_an_integral_that_is_dwarfed_by_another_is_only_roughed_out():
+    def integrand(row, cut, step):
+        return np.log(np.abs(cut + step - 0.3)) - np.array([0, 99.5, 100.5])[
+            row
+        ], -np.inf
+
+    result = integrate(integrand, 0, 1, np.zeros((3, 1)), 1, 1e-10)
+    errors = np.exp(result.log_error - result.log_value)
+    assert errors[:2].max() < 1e-10
+    assert 1e-4 < errors[2] < 1e-2
 
 
-@np.errstate(invalid="ignore")
-def test_powers_are_measured():
-    assert ErrorDensity(stats.t(2.5, 1e3)).tail_index(0) == 2.5
-    pareto = ErrorDensity(stats.pareto(12))
-    assert (pareto.tail_index(0), pareto.tail_index(1)) == (np.inf, 12)
-    beta = ErrorDensity(stats.beta(3, 0.25))
-    assert (beta.pole_order(0), beta.pole_order(1)) == (0, 0.75)
+def test_a_huge_logarithm_is_asked_for_no_more_digits_than_it_has():
+    result, evaluations = integral(lambda x: -1e9 - x**2, 0, 1)
+    assert result.log_value + 1e9 == pytest.approx(np.log(0.746824133), abs=1e-6)
+    assert evaluations == 17
 
 
-@pytest.mark.parametrize("n", [26, 27, 250, 5000])
-@pytest.mark.parametrize(
-    "log_f",
-    [np.abs, lambda z: -np.log1p(z**2), lambda z: special.xlogy(2, np.fmax(z + 3, 0))],
-)
-def test_blocks_sum_as_the_observations_do(n, log_f):
-    rng = np.random.default_rng(n)
-    sample = rng.normal(size=n).round(3 if n > 100 else 9)
-    cut, step, sigma = rng.normal(size=50), rng.normal(size=50), rng.uniform(0.5, 3, 50)
-    with np.errstate(invalid="ignore"):
-        found = LogLikelihood(log_f, sample)(cut, step, sigma, 0.25)
-    expected = log_f(0.25 + (sample[:, None] - cut - step) / sigma).sum(axis=0)
-    assert found == pytest.approx(expected, abs=2e-10)
+def test_a_peak_between_two_very_close_cuts_is_found():
+    def log_f(x):
+        return np.logaddexp(0, stats.norm.logpdf(x, 0, 1e-15))
+
+    result, _ = integral(log_f, -1, 1, cuts=(0, 1e-15))
+    assert result.log_value == pytest.approx(np.log(3), abs=1e-10)
 
 
-def test_a_kink_costs_far_fewer_evaluations_than_observations():
-    sizes = []
-
-    def log_f(z):
-        sizes.append(z.size)
-        return -np.abs(z)
-
-    LogLikelihood(log_f, np.linspace(-1, 2, 20_000))(
-        np.zeros(1), np.zeros(1), np.ones(1)
-    )
-    assert sum(sizes) < 400
+def test_the_middles_of_the_panels():
+    result, _ = integral(lambda x: -np.abs(x) / 9, -np.inf, 2)
+    assert {-1, 1} <= set(result.middles())

@@ -7,7 +7,7 @@ import numpy as np
 from .distributions import quantiles, require_continuous
 from .inputs import as_count, as_level, as_number
 from .location_scale import location_scale_posterior
-from .normal import Student
+from .normal_laws import Student
 from .posterior import degrees_of_freedom
 from .simulation import Estimate, simulate
 

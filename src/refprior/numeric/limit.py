@@ -18,7 +18,7 @@ GAIN = 8  # the most that it magnifies rounding error
 # The largest k is 2 to one of these powers. Too small a k leaves the limit far off
 # and too large a k loses digits in SciPy's densities, so start in between.
 TOPS = sorted(range(6, 25), key=lambda top: abs(top - 13.25))
-DEEPER = (0, 5, 15, 35)  # added to the depth of the quadrature, until it settles
+DEEPER = np.array([0, 5, 15, 35])  # added to the quadrature's depth, until it settles
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,41 +110,26 @@ def reference_limit(
     rtol = as_number(rtol, "rtol")
     if rtol <= 0:
         raise ValueError(f"rtol must be positive, not {rtol:g}")
-    depth = float(np.clip(3 - np.log(rtol), 15, 30))
+    known: dict[tuple[int, float], Floats] = {}
 
-    def logs_at(powers: Sequence[int], deeper: float = 0) -> Floats:
-        sizes = 2 ** np.array(powers)
-        return expected_log_posterior(model, points, sizes, depth + deeper)
+    def logs_at(powers: Sequence[int], depth: float) -> Floats:
+        if missing := [power for power in powers if (power, depth) not in known]:
+            found = expected_log_posterior(model, points, 2 ** np.array(missing), depth)
+            known.update({(power, depth): found[i] for i, power in enumerate(missing)})
+        return np.stack([known[power, depth] for power in powers], axis=1)
 
-    known: dict[int, Floats] = {}
+    depths = np.clip(3 - np.log(rtol), 15, 30) + DEEPER
+    require_learning(logs_at(rungs(TOPS[0]), depths[0])[0])
     best = np.inf
     for top in TOPS:
-        powers = range(top - RUNGS + 1, top + 1)
-        missing = [power for power in powers if power not in known]
-        known.update(zip(missing, logs_at(missing), strict=True))
-        ladder, noise = np.stack([known[power] for power in powers], axis=1)
-        if np.isnan([*known.values()]).all():
-            raise ValueError(
-                "the statistic does not locate theta: its posterior under a flat prior "
-                "is improper, or too narrow for floating point"
-            )
-        if (np.abs(ladder[-1] - ladder[-2]) < 1e-3).any():
-            raise ValueError(
-                "the posterior does not sharpen as k grows: use k in statistic"
-            )
-        # What the last order of extrapolation changed can be small by luck, so a
-        # share of what the order before it changed is counted too.
-        last, before = np.diff([extrapolate(ladder[i:]) for i in range(3)], axis=0)
-        truncation = 3 * spread(last) + spread(before) / 4
-        error = floor = truncation + GAIN * noise[-1].max() + np.exp(-depth)
-        # The quadrature errs alike at every k, so it is tested at the largest alone.
-        coarse = ladder[-1]
-        for deeper, deepest in pairwise(DEEPER if floor <= rtol else ()):
-            fine = logs_at([top], deepest)[0, 0]
-            error, coarse = floor + 2 * spread(fine - coarse), fine
+        for depth, deeper in pairwise(depths):
+            ladder, noise = logs_at(rungs(top), depth)
+            error = truncation(ladder) + GAIN * noise[-1].max() + np.exp(-depth)
+            if not error <= rtol:
+                break
+            # The quadrature errs alike at every k, so only the largest is tested.
+            error += 2 * np.ptp(logs_at([top], deeper)[0] - ladder[-1])
             if error <= rtol:
-                if deeper:
-                    ladder = logs_at(powers, deeper)[:, 0]
                 limit = extrapolate(ladder)
                 density = np.exp(limit - limit[0])
                 return Limit(points.copy(), density, float(error), 2**top)
@@ -155,9 +140,31 @@ def reference_limit(
     )
 
 
-def spread(errors: Floats) -> float:
-    """The largest error of a ratio, given the errors of the logarithms."""
-    return float(np.ptp(errors))
+def rungs(top: int) -> range:
+    """The powers of 2 that k takes in one extrapolation."""
+    return range(top - RUNGS + 1, top + 1)
+
+
+def require_learning(ladder: Floats) -> None:
+    """Refuse a statistic that tells nothing of θ, or no more as k grows."""
+    if np.isnan(ladder).all():
+        raise ValueError(
+            "the statistic does not locate theta: its posterior under a flat prior "
+            "is improper, or too narrow for floating point"
+        )
+    if (np.abs(ladder[-1] - ladder[-2]) < 1e-3).any():
+        raise ValueError(
+            "the posterior does not sharpen as k grows: use k in statistic"
+        )
+
+
+def truncation(ladder: Floats) -> float:
+    """The largest error that extrapolation leaves in a ratio of two points."""
+    # What its last order changed can be small by luck, so a share of what the order
+    # before it changed is counted too.
+    changes = np.diff([extrapolate(ladder[i:]) for i in range(3)], axis=0)
+    last, before = np.ptp(changes, axis=1)
+    return 3 * last + before / 4
 
 
 def extrapolate(ladder: Floats) -> Floats:

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.polynomial import chebyshev, polynomial
+from numpy.polynomial import chebyshev
 from scipy import optimize
 
 from . import panels as pn
+from .estimates import assess, fit_powers
 from .inputs import Floats
-from .panels import NUDGE, PANEL, RULE, SHARES, Panels
+from .panels import PANEL, RULE, SHARES, Panels
 
 # (row, cut, step) -> the log of the integrand at cut + step, and the log of its error.
 Integrand = Callable[[Any, Floats, Floats], tuple[Floats, Any]]
@@ -25,10 +26,6 @@ SPARE_PANELS = 300  # allowed to an integral, beyond a few for each cut
 FIRST_SPANS = 8
 UNKNOWN = 1e300  # the log of an error that has no bound
 DWARFED = 100  # an integral whose log is this far below the largest needs only 1%
-SMOOTH = 1e-10  # logarithms that a polynomial fits this well are interpolated
-CLOSE = 1e-3  # the relative error of a close fit to a power
-POWER_LAW = np.stack([np.log(SHARES), *(SHARES**degree for degree in range(3))])
-FIT = np.linalg.pinv(POWER_LAW[:, 1:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +37,7 @@ class Integrals:
     panels: Panels
     origins: Floats  # where each panel's cut lies
 
+    @np.errstate(all="ignore")
     def middles(self) -> Floats:
         """The point at the middle node of each panel."""
         return self.origins + self.panels["sign"] * pn.distance(self.panels, 0.5)
@@ -99,7 +97,7 @@ def integrate(
         evaluate(fresh, integrand, rows, cuts)
         fresh = np.concatenate([fresh, inherited], dtype=PANEL)
         assess(fresh, room)
-        extrapolate(fresh, room)
+        fit_powers(fresh, room)
         panels = judged = np.concatenate([panels, fresh], dtype=PANEL)
         row = rows[panels["cut"]]
         value, doubt = (log_sums(panels[x], row, count) for x in ("mass", "doubt"))
@@ -158,70 +156,7 @@ def evaluate(panels: Panels, integrand: Integrand, rows: Any, cuts: Floats) -> N
     # A node can round onto a pole. Its neighbours still show that the pole is there.
     logs, doubts = np.where(logs < np.inf, (logs, doubts), -np.inf)
     panels["logs"] = logs.T
-    panels["doubt"] = (doubts + np.log(RULE.weights)[:, None]).max(axis=0) + np.log(8)
-
-
-def assess(panels: Panels, room: Floats) -> None:
-    """Fill in each panel's integral and error."""
-    logs = panels["logs"]
-    top = np.nan_to_num(logs.max(axis=1))
-    values = np.exp(logs - top[:, None])
-    panels["smooth"] = RULE.roughness(logs) < SMOOTH
-    panels["mass"] = np.log(values @ RULE.weights) + top
-    # Beside a node that towers over its neighbours there may be a far higher peak.
-    before, middle, after = logs[:, :-2], logs[:, 1:-1], logs[:, 2:]
-    rise = middle - (before + after) / 2
-    towers = (middle >= before) & (middle >= after) & (rise > 3) & (rise < np.inf)
-    hidden = np.where(towers, middle + rise, -np.inf).max(axis=1)
-    panels["error"] = np.maximum(np.log(RULE.roughness(values)) + top, hidden)
-    # Detail far finer than a panel could lie between its cut and its first node.
-    finest = np.minimum(room[panels["cut"]], room[panels["end"]])
-    blind = (panels["near"] == 0) & (panels["far"] > finest / NUDGE / 100)
-    panels["blind"] = blind
-    panels["smooth"] &= ~blind
-
-
-def extrapolate(panels: Panels, room: Floats) -> None:
-    """Where an open panel holds a singular power of the distance, integrate that."""
-    endless = panels["far"] == np.inf
-    (index,) = np.nonzero(
-        pn.is_open(panels) & (endless | (panels["far"] < room[panels["cut"]]))
-    )
-    logs = panels["logs"][index]
-    logs = np.where(endless[index, None], logs[:, ::-1], logs)
-    # The node at the very end is left out: rounding may have spoilt it.
-    fit = logs[:, 1:] @ FIT
-    misfit = logs - fit @ POWER_LAW
-    power = fit[:, 0] + 1
-    # In the variable distance**power the integrand is all but constant.
-    logs = polynomial.polyval(SHARES[:, None] ** (1 / power), fit[:, 1:].T, False).T
-    logs -= np.log(power)[:, None]
-    values = np.exp(logs - logs[:, :1])
-    mass = logs[:, 0] + np.log(values @ RULE.weights)
-    worst = np.abs(misfit[:, 1:]).max(axis=1)
-    slack = (worst + 1e-15) * 20 / power
-    error = np.logaddexp(
-        mass + np.log(slack), logs[:, 0] + np.log(RULE.roughness(values))
-    )
-    # Closing in made a close fit worse, by no more than rounding could: go no closer.
-    rounding = (error > panels["fitted"][index]) & (
-        worst * panels["far"][index] < 1e-12 * room[panels["cut"][index]]
-    )
-    better = (power < 0.99) & (
-        rounding | (misfit[:, 0] < 1) & (error < panels["error"][index])
-    )
-    index = index[better]
-    panels["power"][index] = np.where(endless[index], -1, 1) * power[better]
-    panels["logs"][index] = np.where(
-        endless[index, None], logs[better, ::-1], logs[better]
-    )
-    panels["doubt"][index] += mass[better] - panels["mass"][index]
-    panels["mass"][index], panels["error"][index] = mass[better], error[better]
-    panels["smooth"][index] = False
-    panels["fitted"][index] = np.where(slack < CLOSE, error, np.inf)[better]
-    final = index[rounding[better]]
-    panels["doubt"][final] = np.logaddexp(panels["doubt"], panels["error"])[final]
-    panels["error"][final] = -np.inf
+    panels["doubt"] = np.logaddexp.reduce(doubts + np.log(RULE.weights)[:, None])
 
 
 def log_sums(logs: Floats, row: Any, count: int) -> Floats:
