@@ -24,11 +24,13 @@ from refprior.symbolic import (
     validated,
 )
 from refprior.symbolic.limits import Edge
+from refprior.symbolic.pairing import Pair
 from refprior.symbolic.regions import Interval, Region
 from refprior.symbolic.verdicts import UndecidedError
 
 from .cases import GROUPS, METHODS, RULES, mu, sigma
 
+NAN = float("nan")
 SLIGHT = Rational(1, 1000)
 t, s = sp.symbols("t s", positive=True)
 REGION = Region.spanning(dict.fromkeys([t, s], Interval(sp.S.Zero, oo)), [], sp.S.One)
@@ -202,6 +204,7 @@ def test_an_edge_is_approached_from_its_own_side(edge, gap):
 def test_an_approach_has_digits_for_a_cancellation_of_the_second_order():
     second_order = (exp(s) - 1 - s) / s**2
     assert abs(DOWN.approach(second_order, {}, 50) - 0.5) < 1e-28
+    assert DOWN.approach(s, {}, 50).context.dps == 130
 
 
 @pytest.mark.parametrize(
@@ -269,3 +272,54 @@ def test_sympys_limit_is_not_trusted(monkeypatch, answer):
     monkeypatch.setattr(limits.sp, "limit", limit)
     with pytest.raises(UndecidedError, match="as s tends to oo could be confirmed"):
         UP.limit((1 + t / s) ** s, REGION)
+
+
+def spoil_quadrature(monkeypatch, factors):
+    """Multiply the numerical information by each factor in turn."""
+    honest, factors = quadrature.Quadrature.information, iter(factors)
+    monkeypatch.setattr(
+        quadrature.Quadrature, "information", lambda *a: honest(*a) * next(factors)
+    )
+
+
+@pytest.mark.parametrize(
+    ("factors", "status"),
+    [
+        ([1, 1, 1], "holds"),
+        ([1, 1, 2], "undecided"),
+        ([1, 1, 1 + 1e-5], "holds"),
+        ([1, 1, 1 + 3e-5], "undecided"),
+        ([NAN] * 6 + [1, 1], "holds"),
+        ([1, 1] + [NAN] * 6, "holds"),
+        ([NAN] * 7 + [1, 1], "undecided"),
+    ],
+)
+def test_the_information_is_checked_at_three_points_or_at_least_two(
+    monkeypatch, factors, status
+):
+    spoil_quadrature(monkeypatch, factors)
+    assert jeffreys(likelihoods.poisson()).status == status
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_bayes_theorem_is_checked_at_each_moderate_point(place):
+    pair = Pair(families.gamma_by_rate(), likelihoods.poisson())
+    posterior = conjugacy.find_update(pair).posterior
+    point = pair.region.points[place]
+    for size in point[pair.n] + 1, NAN:
+        point[pair.n] = size
+        assert not conjugacy._obeys_bayes(pair, posterior)
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_a_haar_measure_is_checked_at_each_moderate_point(monkeypatch, place):
+    verdicts = (trial != place for trial in range(4))
+    monkeypatch.setattr(groups._Group, "_is_invariant", lambda *_: next(verdicts))
+    assert_withheld(haar(*GROUPS["affine"][:2], side="left"), "numerical check")
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_a_rules_density_is_checked_at_each_moderate_point(sabotage, place):
+    factors = iter([1] * 2 * place + [1 + 1e-5] + [1] * 8)
+    sabotage(rules, "as_numbers", lambda matrix, *_: matrix * next(factors))
+    assert_withheld(jeffreys(likelihoods.poisson()), "numerical check")

@@ -10,8 +10,10 @@ from refprior.symbolic import (
     conjugate_update,
     families,
     likelihoods,
+    method1,
     method2,
 )
+from refprior.symbolic.pairing import Pair
 
 from .cases import (
     LINE,
@@ -25,6 +27,7 @@ from .cases import (
     exponential,
     family,
     gamma_family,
+    mu,
     n,
     normal,
     normal_in_log,
@@ -229,3 +232,54 @@ def test_a_mismatched_pair_is_refused(prior, data, message):
 def test_a_constant_may_be_shared():
     prior = family(normal(theta, a, sigma / sp.sqrt(s)), LINE, precision=POSITIVE)
     assert conjugate_update(prior, likelihoods.normal_mean())[s] == n + s
+
+
+@pytest.mark.parametrize(
+    ("data", "sizes"),
+    [
+        (likelihoods.poisson, range(3, 11)),
+        (likelihoods.bernoulli, range(3, 11)),
+        (lambda: sampling(binomial(60), UNIT, range(61)), range(51, 59)),
+    ],
+)
+def test_each_point_has_a_sample_with_the_first_values_of_a_table(data, sizes):
+    pair = Pair(families.beta_by_precision(), data())
+    pair.populate()
+    assert [point[pair.n] for point in pair.region.points] == list(sizes)
+    assert list(map(len, pair.samples)) == list(sizes)
+
+
+def binomial(trials):
+    return sp.binomial(trials, x) * theta**x * (1 - theta) ** (trials - x)
+
+
+def test_what_is_assumed_of_the_statistics():
+    pair = Pair(families.normal(), likelihoods.normal_mean())
+    pair.populate()
+    (datum,) = pair.data
+    assert pair.n.is_positive
+    assert pair.mean(datum**2).is_positive
+    assert (pair.mean(datum).is_real, pair.mean(datum).is_positive) == (True, None)
+    sample = [row[datum] for row in pair.samples[0]]
+    assert pair.region.points[0][pair.mean(datum)] == pytest.approx(sum(sample) / 3)
+
+
+def test_an_update_is_a_frozen_mapping():
+    update = update_of(METHODS["gamma, rate"])
+    assert update == dict(update)
+    with pytest.raises(AttributeError):
+        update.n = 3
+
+
+def test_a_range_that_moves_with_two_parameters_gives_no_bound():
+    prior = families.normal_inverse_gamma()
+    data = sampling(1 / sigma, prior.theta, (mu - sigma, mu + sigma))
+    with pytest.raises(UndecidedError, match="could not be turned into a bound"):
+        method1(prior).posterior_is_proper(data, [0, 1])
+
+
+def test_a_table_of_three_values_spelt_as_cases():
+    cases = [(binomial(2).subs(x, k), sp.Eq(x, k + 1)) for k in range(3)]
+    data = sampling(sp.Piecewise(*cases), UNIT, {1, 2, 3})
+    update = conjugate_update(families.beta_by_precision(), data)
+    assert sp.cancel(update[a] - (a * s + n * (xbar - 1)) / (s + 2 * n)) == 0

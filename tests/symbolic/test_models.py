@@ -114,6 +114,19 @@ def test_a_decimal_is_the_fraction_it_stands_for(written, meant):
     assert method1(prior).density == theta ** (meant - 1) * (1 - theta) ** (meant - 1)
 
 
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (1 / 999, Rational(1, 999)),
+        (np.pi / 1000, sp.pi / 1000),
+        (1 / 1001, Rational(999000999000999, 10**18)),
+        (0.333333333333, Rational(333333333333, 10**12)),
+    ],
+)
+def test_only_a_simple_fraction_is_read_into_a_decimal(written, meant):
+    assert sampling(BERNOULLI, (0, written), {0, 1}).theta[theta].high == meant
+
+
 def test_a_constant_declared_real_or_negative_is_not_taken_to_be_positive():
     for assumed, expected in [("real", abs), ("negative", lambda z: z)]:
         k = sp.Symbol("k", **{assumed: True})
@@ -140,6 +153,11 @@ def test_constants_are_tried_where_the_model_makes_sense():
     assert jeffreys(sampling(normal(x, theta, sqrt(c - 2)), LINE, LINE)).density == 1
     needs_large_c = (1 + (theta - a) ** 2 / s**2) ** (1 - c)
     assert method1(family(needs_large_c, LINE, dispersion=POSITIVE)).density == 1
+
+
+def test_a_datum_assumed_nonnegative_may_be_zero():
+    k = sp.Symbol("k", nonnegative=True)
+    assert sampling(BERNOULLI.subs(x, k), UNIT, {k: range(2)}).data == {k: (0, 1, 1)}
 
 
 def test_a_slowly_decaying_density_is_accepted():

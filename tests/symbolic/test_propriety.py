@@ -87,6 +87,10 @@ def prior(density, on):
         (exp(-theta) * sp.cos(theta) ** 2, POSITIVE, True),
         ((2 + sp.sin(theta)) / theta**2, (1, oo), True),
         (1 / sqrt(5 - theta), (c, 5), True),
+        (1 / (1 - theta), (c, 1), False),
+        (sp.Piecewise((1, theta < 1), (2, True)) / (theta - 1) ** 2, (0, 3), False),
+        (exp(1 / (theta - 1)), (0, 3), False),
+        (exp(1 / (1 - theta)), (0, 3), False),
         # The two leading terms cancel far out.
         (trigamma(theta) - 1 / theta - 1 / (2 * theta**2), (1, oo), True),
         (1 / sigma, PLANE, False),
@@ -110,6 +114,8 @@ def test_priors(density, on, proper):
     [
         (theta**-c, UNIT, "that depends on c: give constants="),
         (theta ** (-c / 200), UNIT, "that depends on c"),
+        (theta ** (-c / 9999), UNIT, "that depends on c"),
+        (theta ** (9999 * c - 2), UNIT, "that depends on c"),
         (theta ** (200 * c - 2), UNIT, "that depends on c"),
         (theta ** -((c - 2) ** 2 * 2), UNIT, "that depends on c"),
         (exp(-sp.Symbol("k", real=True) * theta), POSITIVE, "that depends on k"),

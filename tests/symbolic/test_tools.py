@@ -7,6 +7,7 @@ import pytest
 import sympy as sp
 from sympy import Rational, exp, gamma, log, oo, pi, sqrt
 
+from refprior.symbolic import integrals
 from refprior.symbolic.declarations import read_domains, simplex
 from refprior.symbolic.equations import kinks, roots, solutions
 from refprior.symbolic.evaluation import agree, finite, value, vectorised
@@ -21,7 +22,7 @@ from refprior.symbolic.kernels import (
     separate,
     tidy,
 )
-from refprior.symbolic.quadrature import Quadrature, outcomes
+from refprior.symbolic.quadrature import Block, Quadrature, outcomes
 from refprior.symbolic.regions import Interval, Lattice, Region, inside, is_table
 from refprior.symbolic.verdicts import UndecidedError
 
@@ -358,3 +359,78 @@ def test_averages_on_each_kind_of_domain(weight, domain, factor, total, mean):
 def test_a_weight_with_no_finite_total_has_no_averages():
     with pytest.raises(UndecidedError, match="no closed form"):
         averages(ONE, [x], x, REGION.on({x: lattice(0, oo, 1)}))
+
+
+def test_the_parts_of_a_weight():
+    weight = 3 * 2**x * exp(-(x**2)) * (1 + x**2) ** -t * x**x * t**u
+    assert set(integrals._parts(weight, x)) == {
+        (x * log(2) - x**2, True),
+        (1 + x**2, False),
+        (x, False),
+    }
+
+
+def test_small_whole_numbers_come_out_of_gamma_functions():
+    assert integrals._reduced(gamma(t + 2) / gamma(t - 1)) == t * (t + 1) * (t - 1)
+    assert integrals._reduced(gamma(t + 20)).has(gamma(t))
+    for kept in gamma(t + 21), gamma(t - 21), gamma(Rational(7, 3)):
+        assert integrals._reduced(kept) == kept
+
+
+@pytest.mark.parametrize(
+    ("candidate", "variable", "reach"),
+    [
+        (p, p, 1),
+        (1 - p, p, 1),
+        (1 / t, t, oo),
+        (log(1 + t), t, oo),
+        (2 * p, p, None),
+        (-t, t, None),
+        (1 + t, t, None),
+        (p + Rational(1, 10**9) * (1 - p), p, None),
+    ],
+)
+def test_a_new_variable_must_run_from_0_to_1_or_infinity(candidate, variable, reach):
+    assert integrals._reach(candidate, variable, REGION) == reach
+
+
+@pytest.mark.parametrize(
+    ("term", "mean"),
+    [
+        (x**2 / 50, Rational(1, 100)),
+        (2 * x**2 / 101, sp.Float(1 / 101)),
+        (1 + x**2 / 10**8, sp.Float(1 + 5e-9)),
+        (x**3, ZERO),
+        (exp(x**2), sp.nan),
+        (t * x, sp.nan),
+    ],
+)
+def test_a_mean_found_by_quadrature_is_a_fraction_only_if_it_is_simple(term, mean):
+    found = integrals._number(term, x, Block(-(x**2), {x: LINE}))
+    assert type(found) is type(mean)
+    assert found is mean or abs(found - mean) < 1e-11
+
+
+def test_a_single_datum_keeps_its_terms_as_they_were_grouped():
+    # Multiplied out, two large terms would have to cancel.
+    logs = -t * (x - 1)
+    assert Quadrature(logs, {x: Interval(ONE, oo)}).rest({t: 2}) == 0
+
+
+def test_the_limits_of_arithmetic():
+    assert [finite(value(exp(x), {x: 2**k})) for k in (4999, 5000)] == [True, False]
+    assert abs(value(1 / (3 + x), {x: 0}) * 3 - 1) < 1e-40
+    assert finite(value(1 + sqrt(x), {x: -1e-60}))
+    assert not finite(value(1 + sqrt(x), {x: -1e-40}))
+    assert not agree(value(x, {x: 3e-20}), 0)
+    assert agree(value(x, {x: 5e-21}), 0)
+    assert not agree(value(x, {x: 1.5e-20}), 0)
+
+
+def test_equations_that_are_linear_only_once_cleared():
+    assert roots((x - t) / (x + u) - 2, x) == [-t - 2 * u]
+    assert roots(x * (sp.expand((t + 1) ** 2) - (t + 1) ** 2) + 1, x) == []
+    assert roots(x - t, x) == [t]
+    assert roots(t - x, x) == [t]
+    assert roots(x**5 * (x - 1) * exp(x), x) == [0, 1]
+    assert roots(x**3 - x - 1, x) == roots(x**4 - x - 1, x) == []

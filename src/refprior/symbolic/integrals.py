@@ -24,7 +24,7 @@ from .kernels import (
     resolve,
     separate,
 )
-from .limits import Edge, is_finite
+from .limits import edges, is_finite
 from .quadrature import Block
 from .regions import Domain, Interval, Lattice, Region
 from .verdicts import UndecidedError
@@ -160,8 +160,7 @@ def _substituted(
 def _reach(candidate: sp.Expr, x: sp.Symbol, region: Region) -> sp.Expr | None:
     """1 or ∞, if the candidate runs between 0 and that as x crosses its domain."""
     point, seen = region.points[0], set()
-    for end, side in zip(region.domains[x], (1, -1), strict=True):
-        edge = Edge(x, end, side)
+    for edge in edges(x, region.domains[x]):
         near = edge.approach(candidate, point, 128)
         seen |= {target for target in (0, 1) if abs(near - target) < 1e-20}
         seen |= {sp.oo} if edge.runaway(candidate, point) > 0 else set()
@@ -275,7 +274,7 @@ def _pivotal(
 
     The numbers come from quadrature, and stay decimal unless they are simple fractions.
     """
-    z, (low, high) = sp.Dummy("z", real=True), region.domains[x]
+    z = sp.Dummy("z", real=True)
     inner = [f for f in sp.preorder_traversal(weight) if f.is_Add or f.is_Mul]
     for candidate in sp.ordered({f for f in inner if f.has(x) and f != weight}):
         if (
@@ -283,7 +282,7 @@ def _pivotal(
             or (inverse := _inverse(candidate, z, x, region)) is None
         ):
             continue
-        ends = Edge(x, low, 1).guess(candidate), Edge(x, high, -1).guess(candidate)
+        ends = [edge.guess(candidate) for edge in edges(x, region.domains[x])]
         if ends[0] == ends[1] or not all(end.is_comparable for end in ends):
             continue
         domain = {z: Interval(*sorted(ends))}

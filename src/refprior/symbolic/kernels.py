@@ -88,12 +88,8 @@ def untangled(expr: sp.Expr) -> sp.Expr:
 
 def _one_exponential(product: sp.Expr, region: Region) -> sp.Expr:
     """Gather a product's exponentials, which factorising has pulled apart."""
-    groups = sp.sift(
-        product.args,
-        lambda f: isinstance(f, sp.exp) or isinstance(f.as_base_exp()[0], sp.exp),
-    )
-    exponent = sp.Add(*(logarithm(f, region) for f in groups[True]))
-    return sp.Mul(*groups[False]) * exponential(exponent, region)
+    powers, rest = sp.sift(product.args, lambda f: isinstance(f, sp.exp), binary=True)
+    return sp.Mul(*rest) * exponential(sp.Add(*(f.exp for f in powers)), region)
 
 
 def logarithm(expr: sp.Expr, region: Region) -> sp.Expr:

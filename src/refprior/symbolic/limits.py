@@ -9,7 +9,7 @@ import sympy as sp
 
 from .evaluation import Point, finite, value
 from .kernels import factored
-from .regions import Region
+from .regions import Domain, Region
 from .verdicts import UndecidedError
 
 GAP = sp.Dummy("gap", positive=True)
@@ -115,6 +115,11 @@ class Edge:
         raise UndecidedError(
             "no limit of {} as {} tends to {} could be confirmed", expr, self.s, self.at
         )
+
+
+def edges(z: sp.Symbol, domain: Domain) -> list[Edge]:
+    """The two ends of a range, each approached from within."""
+    return [Edge(z, domain.low, 1), Edge(z, domain.high, -1)]
 
 
 def is_finite(expr: sp.Expr) -> bool:

@@ -9,7 +9,7 @@ from .derivation import Derivation, Steps, derive
 from .equations import roots, solutions
 from .kernels import derivative, tidy
 from .limiting import limiting_density
-from .limits import Edge, is_finite
+from .limits import Edge, edges, is_finite
 from .models import Family, Likelihood, prior_of
 from .pairing import Pair
 from .timelimit import TIMEOUT
@@ -158,7 +158,7 @@ def _one_or_many(centre: Centre) -> sp.Basic:
 
 def _ends(prior: Prior) -> list[Edge]:
     """The two ends of the range of s, the less informative first."""
-    ends = [Edge(prior.s, prior.s_range.low, 1), Edge(prior.s, prior.s_range.high, -1)]
+    ends = edges(prior.s, prior.s_range)
     return ends if prior.role == "precision" else ends[::-1]
 
 

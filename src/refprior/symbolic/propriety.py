@@ -14,7 +14,7 @@ from .equations import roots
 from .evaluation import finite, value
 from .integrals import standard
 from .kernels import combine, factored, kernel, logarithm, separate
-from .limits import Edge
+from .limits import Edge, edges
 from .models import Likelihood, sampling_of
 from .regions import Domains, Interval, Region, defining, inside, rename
 from .tails import converges, diverges
@@ -148,8 +148,9 @@ def _location_scale(
         below += ties
     body = (power + 1 - n) * sp.log(sigma)
     left, right = (shape.xreplace({x: side / sigma}) for side in (-1, 1))
-    verdicts = {converges(body, Edge(sigma, sp.oo, -1), {})} | {
-        converges(body + i * left + j * right, Edge(sigma, sp.S.Zero, 1), {})
+    small, large = edges(sigma, POSITIVE)
+    verdicts = {converges(body, large, {})} | {
+        converges(body + i * left + j * right, small, {})
         for split in splits.values()
         for i, j in (split[0], split[-1])
     }
@@ -222,7 +223,7 @@ def _has_finite_mass(density: sp.Expr, region: Region) -> bool:
             if all(shape.is_positive for shape in shapes):
                 return _has_finite_mass(found.total, rest)
     for z in innermost:
-        for edge in Edge(z, theta[z].low, 1), Edge(z, theta[z].high, -1):
+        for edge in edges(z, theta[z]):
             if any(diverges(combine(terms), edge, p) for p in region.points):
                 return False
     raise UndecidedError("no one of {} could be integrated out", list(theta))
@@ -261,12 +262,11 @@ def _poles(logs: sp.Expr, z: sp.Symbol, region: Region) -> tuple[set[sp.Expr], b
 
 def _converges_everywhere(logs: sp.Expr, z: sp.Symbol, region: Region) -> bool:
     """For a function of z alone: at both ends, and at each pole between them."""
-    low, high = region.domains[z]
     poles, complete = _poles(logs, z, region)
-    edges = [Edge(z, low, 1), Edge(z, high, -1)]
-    edges += [Edge(z, pole, side) for pole in poles for side in (1, -1)]
+    ends = edges(z, region.domains[z])
+    ends += [Edge(z, pole, side) for pole in sp.ordered(poles) for side in (1, -1)]
     absolute = logs.replace(sp.log, lambda base: sp.log(abs(base)))
-    verdicts = {edge: converges(absolute, edge, {}) for edge in edges}
+    verdicts = {edge: converges(absolute, edge, {}) for edge in ends}
     if False in verdicts.values():
         return False
     for edge, verdict in verdicts.items():

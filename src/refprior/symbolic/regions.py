@@ -102,9 +102,10 @@ def draw(
                 f"it runs from {domain.low} to {domain.high}"
             )
         if step:
-            start = low if finite(low) else min(high, 3) - 6 * step[0]
-            count = int(min(6, (high - start) / step[0]))
-            point[symbol] = start + step[0] * rng.randint(0, count)
+            (gap,) = step
+            start = low if finite(low) else min(high, 3) - 6 * gap
+            count = int(min(6, (high - start) / gap))
+            point[symbol] = start + gap * rng.randint(0, count)
             continue
         reach = rng.uniform(-0.9, 0.9)
         reach = reach if abs(spread) <= 2 else math.copysign(0.6, reach) + reach / 3

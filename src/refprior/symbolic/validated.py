@@ -12,7 +12,7 @@ from .declarations import Symbols
 from .equations import roots
 from .evaluation import Point, finite, value
 from .kernels import logarithm
-from .limits import Edge
+from .limits import edges
 from .quadrature import Quadrature
 from .regions import Domains, Interval, Region, defining, draw, inside, rename
 from .tails import diverges
@@ -143,12 +143,13 @@ def bounds_from_data(
         for upper, end in enumerate(domain):
             if not (moving := [z for z in theta if end.has(z)]):
                 continue
-            bounds, slope = roots(end - x, moving[0]), region.sign(end.diff(moving[0]))
+            z, *others = moving
+            bounds, slope = roots(end - x, z), region.sign(end.diff(z))
             if len(bounds) > 1:
-                bounds = [b for b in bounds if any(region.holds(moving[0], b))]
-            if len(moving) > 1 or len(bounds) != 1 or not slope:
+                bounds = [b for b in bounds if any(region.holds(z, b))]
+            if others or len(bounds) != 1 or not slope:
                 raise UndecidedError("{} could not be turned into a bound on θ", end)
-            yield x, bool(upper), moving[0], int((slope > 0) != upper), bounds[0]
+            yield x, bool(upper), z, int((slope == 1) != upper), bounds[0]
 
 
 def _require_present(parameters: Domains, variables: Domains, density: sp.Expr) -> None:
@@ -188,14 +189,14 @@ def _require_integrable(
     has_constants = bool(logs.free_symbols - region.domains.keys())
     for z, domain in domains.items():
         own = logs.as_independent(z, as_Add=True)[1]
-        for end, side in zip(domain, (1, -1), strict=False):
-            if not (end.is_infinite or isinstance(domain, Interval)):
+        for edge in [] if isinstance(domain, sp.FiniteSet) else edges(z, domain):
+            if not (edge.at.is_infinite or isinstance(domain, Interval)):
                 continue
-            infinite = partial(diverges, own, Edge(z, end, side))
+            infinite = partial(diverges, own, edge)
             if (all if has_constants else any)(map(infinite, region.points)):
                 point = plainest(
                     next(filter(infinite, region.points)), region, infinite
                 )
                 where = {y: x for y, x in point.items() if y != z and logs.has(y)}
                 template = "{}: its mass is infinite as {} tends to {}, at {}"
-                raise ModelError(say(template, fault, z, end, where))
+                raise ModelError(say(template, fault, z, edge.at, where))
