@@ -19,6 +19,7 @@ from refprior.numeric.error_density import ErrorDensity
         (stats.laplace(np.pi * 1e-6, 1e-6), [np.pi * 1e-6]),
         (stats.triang(1 / 3), [1 / 3]),
         (stats.trapezoid(0.2, 0.7), [0.2, 0.7]),
+        (stats.trapezoid(0.45, 0.5, -3e-4, 1e-4), [-2.55e-4, -2.5e-4]),
     ],
 )
 def test_kinks_are_found(errors, kinks):
@@ -74,6 +75,7 @@ def test_a_density_must_integrate_to_one(excess):
         (stats.beta(0.9, 0.9), True),
         (stats.trapezoid(0.2, 0.7), True),
         (stats.Mixture([stats.Normal(), stats.Normal(mu=3)]), False),
+        (stats.Mixture([stats.Normal(), stats.Normal(mu=2.3)]), False),
     ],
 )
 def test_a_second_peak_is_noticed(errors, unimodal):
@@ -82,6 +84,9 @@ def test_a_second_peak_is_noticed(errors, unimodal):
 
 @np.errstate(all="ignore")
 def test_powers_at_any_place_and_size():
+    assert ErrorDensity(stats.lognorm(3)).tail_index(1) == np.inf
+    assert ErrorDensity(stats.t(2, 0, 1e20)).tail_index(0) == 2
+    assert ErrorDensity(stats.beta(1, 0.5, -3, 3)).pole_order(0) == 0.5
     for errors in stats.norm(), stats.gumbel_r(), stats.logistic(), stats.uniform():
         assert [*map(ErrorDensity(errors).tail_index, (0, 1))] == [np.inf, np.inf]
     tiny = ErrorDensity(stats.t(1 / 3, -1e-20, 1e-20))

@@ -1,5 +1,8 @@
 """The inner integrals of the location-scale posterior, and their ranges."""
 
+from contextlib import nullcontext
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
@@ -37,6 +40,8 @@ def joint(errors, lam=0, sample=SAMPLE):
         (stats.uniform(0, 2), -INF, 1, 1, 4),
         (stats.uniform(-2, 2), 9, INF, 9, 4),
         (stats.uniform(-1.5, 2), -INF, INF, 7, 4),
+        (stats.uniform(-1, 2), -INF, INF, 5, 4),
+        (stats.uniform(-3, 2), 13, INF, 13, 4),
         (stats.uniform(3, 2), -INF, -11, -11, 4),
         (stats.uniform(-5, 2), 21, INF, 21, 4),
     ],
@@ -81,16 +86,62 @@ def test_quadrature_is_told_where_observations_meet_the_ends_and_the_kink(monkey
     assert sorted(cuts[0]) == approx(sorted(expected.flat))
 
 
+@pytest.mark.parametrize(
+    ("start", "mu", "least", "most"),
+    [
+        (-2, 7, 3, INF),
+        (0.5, 0.5, 8.5 / 4.5, 1),
+        (0, 0, 2.25, INF),
+        (0, 1, 2, 0),
+        (2, 1.5, 1.25, 0),
+    ],
+)
+def test_the_support_bounds_sigma(monkeypatch, start, mu, least, most):
+    monkeypatch.setattr(module, "integrate", lambda _, *layout: layout)
+    one = joint(stats.uniform(start, 4))
+    low, high, *_ = one.over_sigma(np.array([mu], float), np.zeros(1))
+    assert np.exp([low[0], high[0]]) == approx([least, most])
+
+
 def test_mass_at_a_scale_close_to_overflow_is_doubted():
     result = joint(stats.norm(), -1.99, [0, 1]).over_sigma(np.zeros(1), np.zeros(1))
     assert result.log_error > result.log_value - 10
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize(
+    ("level", "dies", "end", "refused"),
+    [
+        (-200.5, 27.9, INF, True),  # it looks half as far again from the centre, 4
+        (-200.5, 28.1, INF, False),
+        (-199.5, 27.9, INF, False),
+        (-200, 27.9, INF, False),
+        (-200.5, 21.9, 24, True),  # but only half way to an end of the support
+        (-200.5, 22.1, 24, False),
+    ],
+)
+def test_underflow_just_beyond_an_outlier(side, level, dies, end, refused):
+    # At μ = 3 and σ = 2, the outlier has z = 20 and the others have z = 4 and 5.
+    one = joint(stats.norm(), sample=sorted(3 + side * np.array([8, 10, 40])))
+    one.over_sigma = lambda mu, step: SimpleNamespace(
+        quantile=lambda p: np.log(4 * p) + (mu + step - 3)
+    )
+    one.errors = SimpleNamespace(
+        centre=4 * side,
+        low=-end if side < 0 else -99,
+        high=end if side > 0 else 99,
+        log=lambda z: np.select([side * z > dies, side * z > 19], [-INF, level]),
+    )
+    with pytest.raises(AccuracyError) if refused else nullcontext():
+        one.refuse_underflow(3)
 
 
 class Powers:
     """Errors with the given tails, and perhaps a pole."""
 
     def __init__(self, tails=(INF, INF), order=0, ends=(), kinks=()):
-        self.tail_index, self.pole_order = tails.__getitem__, lambda _: order
+        self.tail_index = tails.__getitem__
+        self.pole_order = lambda point: order * (point in (0, *kinks))
         self.low, self.high = ends or (-INF, INF)
         self.ends, self.kinks = ends, kinks
 
@@ -119,7 +170,7 @@ def test_a_pole_bounds_lambda_below_and_counts_only_where_it_can_be_reached():
     assert check_propriety(SAMPLE, at_zero, -3 + 1e-7).tolist() == [1, 2, 4, 9]
     assert check_propriety(SAMPLE, Powers(order=0.9, ends=(0, 1)), 0).tolist() == [1]
     at_top = Powers(order=0.9, ends=(-1, 0))
-    assert check_propriety(np.array([1, 2, 2, 9]), at_top, 0).tolist() == [9]
+    assert check_propriety(np.array([1, 1, 2, 2, 9]), at_top, 0).tolist() == [9]
     for errors in Powers(order=0.4, kinks=[-1]), Powers(kinks=[0]):
         assert not check_propriety(SAMPLE, errors, 0).size
 
@@ -147,6 +198,20 @@ def test_a_marginal_owns_up_to_the_error_of_its_inner_integrals():
         bad.pdf(0.5)
 
 
+def test_a_large_density_is_judged_by_its_relative_error():
+    steep = table(lambda x: -50 * x, np.log(5e-9))
+    assert steep.pdf(0) == approx(50)
+
+
+@pytest.mark.parametrize("unimodal", [True, False])
+def test_sigma_is_integrated_at_once_only_if_a_peak_could_be_overlooked(unimodal):
+    one, typical = joint(stats.norm()), []
+    one.errors.is_unimodal, one.refuse_underflow = unimodal, typical.append
+    _, sigma = tables.marginals(one)
+    assert ("whole" in vars(sigma)) != unimodal
+    assert typical == approx([SAMPLE.mean()])
+
+
 def test_the_two_orders_of_integration_must_agree():
     twin = table(np.negative)
     assert table(lambda x: 5e-9 - x, twin=twin).mass(0, 9) == approx(1)
@@ -159,11 +224,14 @@ def test_a_small_mass_is_integrated_afresh_unless_that_is_worse():
     assert one.mass(8, 20) == approx(np.exp(-72) - np.exp(-81), rel=1e-9, abs=0)
     one.inner = table(lambda x: 0 * x, doubt=0).inner
     assert one.mass(8, 20) == approx(0, abs=1e-9)
+    one.inner = None  # A larger mass needs no more integrals.
+    assert one.mass(1, 9) == approx(np.exp(-9), abs=1e-9)
 
 
 def test_inner_integrals_come_in_batches_up_to_an_allowance():
     one = table(np.negative)
     assert one.allowance == 205_000
+    assert 200 < one.batch < 5000
     one.batch, one.allowance = 5, 17
     assert np.exp(one.between(5, 6).log_value) == approx(np.exp(-5) - np.exp(-6))
     one.allowance = 16

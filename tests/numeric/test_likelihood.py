@@ -22,6 +22,12 @@ def test_blocks_sum_as_the_observations_do(n, log_f):
     assert found == pytest.approx(expected, abs=2e-10)
 
 
+@np.errstate(invalid="ignore")
+def test_an_impossible_least_observation():
+    one = LogLikelihood(lambda z: np.where(z > 0, 0, -np.inf), np.arange(5000.0))
+    assert one(np.zeros(1), np.zeros(1), np.ones(1)) == -np.inf
+
+
 def test_a_kink_costs_far_fewer_evaluations_than_observations():
     sizes = []
 
@@ -49,4 +55,5 @@ def test_one_block_serves_for_a_polynomial_or_an_impossible_end(n, evaluations, 
             np.zeros(3000), np.zeros(3000), np.ones(3000)
         )
     assert sum(sizes) == 3000 * evaluations
+    assert 5000 < max(sizes) < 70_000
     assert found == pytest.approx(size * np.sum(sample**2))

@@ -1,6 +1,7 @@
 """Bernardo's limit against the priors that are known in closed form."""
 
 import math
+from dataclasses import FrozenInstanceError
 
 import numpy as np
 import pytest
@@ -135,7 +136,7 @@ def test_a_limit_that_does_not_settle_raises(statistic, theta, options):
 @pytest.mark.parametrize(
     ("statistic", "theta", "cause"),
     [
-        (binomial, [0.5, 1.5], "^the model is not defined at theta=1.5$"),
+        (binomial, [0.5, 1.5, 2.5], "^the model is not defined at theta=1.5$"),
         (binomial, [0.5], "^theta must list two or more points"),
         (binomial, [[0.5, 0.2]], "two or more points"),
         (binomial, [0.5, np.nan], "^theta contains NaN$"),
@@ -162,6 +163,16 @@ def test_a_limit_that_does_not_settle_raises(statistic, theta, options):
 def test_bad_models(statistic, theta, cause):
     with pytest.raises(ValueError, match=cause):
         reference_limit(statistic, theta)
+
+
+def test_a_limit_is_frozen_and_keeps_its_own_points():
+    theta = np.array([1.0, 4])
+    limit = reference_limit(poisson, theta)
+    theta[:] = 0
+    assert limit.theta.tolist() == [1, 4]
+    assert limit in {limit}
+    with pytest.raises(FrozenInstanceError):
+        limit.k = 1
 
 
 def test_bad_tolerance():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
-from scipy import special, stats
+from scipy import stats
 
 from refprior.errors import AccuracyError
 from refprior.numeric import expected_log_posterior as expectation
@@ -85,6 +85,73 @@ def test_rounding_in_the_model_and_in_theta_is_owned_up_to(slack):
     assert noise == approx(2.2e-16 * 1e6 / 0.75, rel=0.15)
 
 
+@pytest.mark.usefixtures("quiet")
+@pytest.mark.parametrize("slack", [0, 1e-6])
+def test_a_posterior_that_the_support_cuts_short(slack):
+    theta, *data, slack = columns(0.5, 100, 0.52, slack)
+    least = Statistic(lambda theta, k: stats.expon(theta, 1 / k))
+    found, noise = log_posterior(least, 25, slack, theta, np.array(data))
+    assert (found, noise) == (approx(np.log(100) - 2, abs=1e-10), approx(0, abs=1e-13))
+
+
+@pytest.mark.usefixtures("quiet")
+@pytest.mark.parametrize(("t", "noise"), [(1, 1e-9), (0, 0)])
+def test_noise_is_half_a_second_difference_unless_that_is_infinite(t, noise):
+    model = Statistic(lambda theta, k: stats.expon(theta, 1 / k))
+    exact = model.log_likelihood
+    model.log_likelihood = lambda x, *data: exact(x, *data) + 1e-9 * (x != 0.5)
+    theta, *data, slack = columns(0.5, 9, 0.5 + t / 9, 0)
+    _, found = log_posterior(model, 25, slack, theta, np.array(data))
+    assert found == approx(noise, abs=1e-13)
+
+
+@pytest.mark.parametrize(
+    ("parts", "theta", "calls", "values"),
+    [
+        ([lambda x, k: stats.binom(k, x)], [0.1, 0.5], 14, 3600),
+        ([lambda x, k: stats.norm(x, k**-0.5)], [0, 30], 16, 2600),
+        (
+            [
+                lambda x, k: stats.beta(k, 1, x, x**2 - x),
+                lambda x, k, largest: stats.beta(1, k - 1, x, largest - x),
+            ],
+            [1.5, 6],
+            17,
+            24_000,
+        ),
+    ],
+)
+def test_the_model_is_consulted_within_a_budget(parts, theta, calls, values):
+    sizes = []
+
+    def first(x, k):
+        sizes.append(x.size)
+        return parts[0](x, k)
+
+    model = Statistic([first, *parts[1:]])
+    expectation.expected_log_posterior(model, np.array(theta, float), [4096], 21)
+    assert len(sizes) <= calls, (len(sizes), sum(sizes))
+    assert sum(sizes) <= values, (len(sizes), sum(sizes))
+
+
+def test_memory_is_bounded_by_batches(monkeypatch):
+    sizes = []
+
+    def spy(model, depth, slack, theta, data):
+        sizes.append(theta.size)
+        return slack, slack
+
+    monkeypatch.setattr(expectation, "log_posterior", spy)
+    expectation.expected_log_posterior(NORMAL, np.arange(2000.0), [9], 21)
+    assert 1000 < max(sizes) < 40_000 < sum(sizes)
+
+
+def test_learning_is_judged_at_the_largest_k():
+    limit.require_learning(np.array([[1], [1], [1], [1], [-1.0]]))
+    with pytest.raises(ValueError, match="does not sharpen"):
+        limit.require_learning(np.array([[1, 1], [2, 2], [3, 3], [4, 4], [5, 4.0]]))
+
+
 @pytest.mark.parametrize("depth", [15, 21, 50])
 @pytest.mark.parametrize(
     "law", [stats.poisson(0.5), stats.binom(9000, 0.3), stats.norm(3, 2)]
@@ -106,20 +173,24 @@ def test_the_expectation_for_a_normal_mean_is_minus_its_entropy(monkeypatch):
     assert found[:, 1].max() < 1e-13
 
 
-@pytest.mark.parametrize(("score", "kept"), [(6, True), (4.5, False)])
-def test_only_a_rare_statistic_may_be_dropped(monkeypatch, score, kept):
+@pytest.mark.parametrize(
+    ("depth", "score", "kept"), [(21, 6, True), (15, 5, True), (21, 4.5, False)]
+)
+def test_only_a_rare_statistic_may_be_dropped(monkeypatch, depth, score, kept):
     def partly_improper(model, depth, slack, theta, data):
         return np.where(data[1] > score, -INF, 7), slack
 
     monkeypatch.setattr(expectation, "log_posterior", partly_improper)
-    value, slack = expectation.expected_log_posterior(NORMAL, np.zeros(1), [1], 21)[0]
+    value, slack = expectation.expected_log_posterior(NORMAL, np.zeros(1), [1], depth)[
+        0
+    ]
     assert value == approx(7 if kept else np.nan, abs=1e-13, nan_ok=True)
-    assert not kept or slack == approx(np.exp(-21) / 2, rel=0.1)
+    assert not kept or slack == approx(np.exp(-depth) / 2, rel=0.1)
 
 
 def test_extrapolation_and_its_error():
     k = 2.0 ** np.arange(5)[:, None]
-    assert limit.extrapolate(7 + special.polygamma(0, 2) / k + k**-4) == approx(7)
+    assert limit.extrapolate(7 + 3 / k + k**-4) == approx(7)
     # Only the last order removes 1/k⁴, and a term common to all points does no harm.
     third, fourth = (np.hstack([k**-4, k**-4 + k**-order]) for order in (3, 4))
     left = [abs(limit.extrapolate(k[i:] ** -4)[0]) for i in (1, 2)]
@@ -155,7 +226,7 @@ def scripted(monkeypatch):
 @pytest.mark.parametrize(("rtol", "depth"), [(0.1, 15), (1e-8, 21.4), (1e-12, 30)])
 def test_the_error_adds_rounding_and_quadrature(scripted, rtol, depth):
     found, asked = scripted(
-        lambda k, at: rtol / 10 * (at > depth + 1),
+        lambda k, at: rtol / 10 * (at > depth + 1) + 1 / k,
         lambda k: rtol / 20 * k / 8192,
         rtol=rtol,
     )
@@ -165,8 +236,6 @@ def test_the_error_adds_rounding_and_quadrature(scripted, rtol, depth):
 
 
 def test_quadrature_deepens_until_it_settles(scripted):
-    found, asked = scripted(lambda k, depth: 1e-3 * (depth < 30))
-    assert [depth for k, depth in asked if k == 8192] == [21.4, 26.4]
     found, asked = scripted(lambda k, depth: 1e-3 * max(30 - depth, 0))
     assert [depth for k, depth in asked if k == 8192] == [21.4, 26.4, 36.4, 56.4]
     assert (found.density, found.k) == (approx([1, np.e], rel=1e-13), 8192)

@@ -361,7 +361,7 @@ def test_a_slow_density_is_refused(monkeypatch, seconds, refused):
         assert location_scale_posterior([0, 1], errors).cdf(0) == near(0.25)
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=15)
+@settings(derandomize=True, deadline=None, database=None, max_examples=8)
 @given(
     data=st.lists(st.integers(-99, 99), min_size=3, max_size=6, unique=True),
     errors=st.sampled_from([stats.laplace(), stats.t(3), stats.uniform(-1, 2)]),

@@ -1,5 +1,7 @@
 """The normal posterior against mpmath, SciPy and the closed forms of the book."""
 
+import tracemalloc
+
 import mpmath as mp
 import numpy as np
 import pytest
@@ -111,6 +113,9 @@ def test_probabilities_of_sigma_keep_their_relative_accuracy(low, high, lam):
 @pytest.mark.parametrize("lam", [-1 + 1e-9, -0.99, 0])
 def test_tails_beyond_the_overflow_of_a_square(lam):
     posterior, nu = normal_posterior([-1, 1], lam), 1 + lam
+    assert posterior.pdf(1e155) == close(
+        mp.mpf(1e155) ** (-nu - 1) / mp.beta(0.5, nu / 2), 1e-10
+    )
     assert posterior.cdf(-1e200) == close(student_above(1e200, nu))
     assert posterior.prob_between(0, 1e200) == close(0.5 - student_above(1e200, nu))
     assert posterior.sigma.prob_between(1e200, np.inf) == close(sigma_above(1e200, nu))
@@ -123,6 +128,21 @@ def test_intervals_beyond_the_overflow_of_a_square():
     assert high == -low > 1e160
     assert student_above(high, 1 - 0.99) == close(0.005)
     assert sigma_above(posterior.sigma.interval(0.99)[1], 1 - 0.99) == close(0.005)
+
+
+def test_both_ends_of_sigma_beyond_the_overflow_of_a_square():
+    low, high = normal_posterior([-1, 1], -0.998).sigma.interval(0.2)
+    assert [sigma_above(x, 1 - 0.998) for x in (low, high)] == close([0.6, 0.4])
+
+
+@pytest.mark.parametrize("shape", [(10**6,), (1000, 1000)])
+def test_memory_does_not_grow_with_n(shape):
+    data = np.random.default_rng(0).random(shape) / 1000
+    tracemalloc.start()
+    normal_posterior(data)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < data.nbytes / 4
 
 
 def test_right_haar_is_what_bayes_mvs_uses():
@@ -147,10 +167,12 @@ def test_densities_and_intervals(lam):
 def test_density_keeps_its_digits_for_a_huge_lambda():
     nu = mp.mpf(10**12) + 1
     expected = (1 + mp.mpf(2**-20) ** 2) ** (-(nu + 1) / 2) / mp.beta(0.5, nu / 2)
-    assert normal_posterior([-1, 1], 1e12).pdf(2**-20) == close(expected)
+    posterior = normal_posterior([-1, 1], 1e12)
+    assert posterior.pdf(2**-20) == close(expected)
+    assert posterior.prob_between(-5e-6, 5e-6) == close(1 - 2 * stats.norm.sf(5), 1e-10)
 
 
-@pytest.mark.parametrize("nu", [990, 1010, 10**5 + 1, 10**7, 10**9])
+@pytest.mark.parametrize("nu", [5990, 6010, 10**5 + 1, 10**7, 10**9])
 def test_sigma_keeps_its_digits_for_a_huge_sample(nu):
     def density(x):
         a = mp.mpf(nu) / 2
@@ -165,6 +187,7 @@ def test_sigma_keeps_its_digits_for_a_huge_sample(nu):
             found = sigma.prob_between(*sorted([end, sign * np.inf]))
             assert found == close(tail, 1e-10)
             assert found == close(2**-23, 1e-4)
+    assert sigma.cdf(ends[1]) == close(1 - tail)
 
 
 @pytest.mark.parametrize("shape", [(100_000,), (2, 2, 70_000), (9000, 3, 2)])

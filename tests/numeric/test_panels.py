@@ -216,6 +216,11 @@ def test_where_no_power_is_fitted(log_f, room):
     assert judged(panel(0, 0.1), log_f, room)["power"] == 1
 
 
+def test_a_fit_allows_for_the_slope_and_bend_of_the_other_factor():
+    found = judged(panel(0, 1e-3), lambda x: -0.5 * np.log(x) + x + x**2)
+    assert 4e-14 < np.exp(found["error"] - found["mass"]) < 1e-11
+
+
 def noisy_root(size):
     return lambda x: -0.5 * np.log(x) + size * (-1) ** np.arange(x.size)
 

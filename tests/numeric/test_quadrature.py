@@ -94,7 +94,7 @@ def test_cdf_and_quantile(law):
 
 def test_an_integral_that_is_dwarfed_by_another_is_only_roughed_out():
     def integrand(row, cut, step):
-        return np.log(np.abs(cut + step - 0.3)) - np.array([0, 99.5, 100.5])[
+        return 0.1 * np.log(np.abs(cut + step - 0.3)) - np.array([0, 99.5, 100.5])[
             row
         ], -np.inf
 
@@ -108,6 +108,8 @@ def test_a_huge_logarithm_is_asked_for_no_more_digits_than_it_has():
     result, evaluations = integral(lambda x: -1e9 - x**2, 0, 1)
     assert result.log_value + 1e9 == pytest.approx(np.log(0.746824133), abs=1e-6)
     assert evaluations == 17
+    result, _ = integral(lambda x: -1e9 - 500 * x**2, -1, 2, cuts=(2,))
+    assert result.log_value + 1e9 == pytest.approx(np.log(np.pi / 500) / 2, abs=1e-5)
 
 
 def test_a_peak_between_two_very_close_cuts_is_found():
@@ -119,5 +121,15 @@ def test_a_peak_between_two_very_close_cuts_is_found():
 
 
 def test_the_middles_of_the_panels():
-    result, _ = integral(lambda x: -np.abs(x) / 9, -np.inf, 2)
-    assert {-1, 1} <= set(result.middles())
+    result, _ = integral(lambda x: 0 * x, 1, 9, cuts=(2,))
+    assert result.middles() == pytest.approx([1.5, 5.5])
+
+
+def test_quantiles_at_the_very_ends():
+    result, _ = integral(lambda x: x, 1, 3, cuts=(2,))
+    assert [result.quantile(p) for p in (0, 1 - 1e-12)] == pytest.approx([1, 3])
+
+
+def test_every_cut_may_have_a_kink_that_matters():
+    result, _ = integral(lambda x: x % 1, 0, 1000, np.arange(1000))
+    assert result.log_value == pytest.approx(np.log(1000 * (np.e - 1)), abs=1e-9)

@@ -48,6 +48,7 @@ def test_outside_a_terminal_only_a_long_job_has_a_bar(monkeypatch, replicates, h
     bars, real = [], simulation.tqdm
 
     def spy(**options):
+        assert (options["delay"], options["leave"]) == (1, False)
         bar = real(**options)
         bars.append((bar, bar.disable))
         return bar

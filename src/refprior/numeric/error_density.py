@@ -15,7 +15,7 @@ from .quadrature import Integrals, integrate
 SCORES = np.array([-2.13, -0.71, 0.037, 0.64, 2.09])
 ZOOMS = np.geomspace(1, 9, 12)  # each spreads those cuts for one survey of f
 SLOWEST = 2e-4  # seconds for one value of f; SciPy's formulas take about 1e-7
-FAR = 10.0 ** np.array([3, 4, 6, 8, 12, 16, 24, 32])
+FAR = 10 ** np.geomspace(3, 32, 8)  # where the tails are probed, in sizes of f
 HORIZON = 1e150  # where z² is about to overflow
 
 

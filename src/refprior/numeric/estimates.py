@@ -55,9 +55,7 @@ def fit_powers(panels: Panels, room: Floats) -> None:
     mass = logs[:, 0] + np.log(values @ RULE.weights)
     worst = np.abs(misfit[:, 1:]).max(axis=1)
     slack = (worst + 1e-15) * 20 / power
-    error = np.logaddexp(
-        mass + np.log(slack), logs[:, 0] + np.log(RULE.roughness(values))
-    )
+    error = mass + np.log(slack + RULE.roughness(values))
     # Closing in made a close fit worse, by no more than rounding could: go no closer.
     rounding = (error > panels["fitted"][index]) & (
         worst * panels["far"][index] < 1e-12 * room[panels["cut"][index]]

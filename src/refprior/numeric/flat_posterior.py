@@ -53,7 +53,7 @@ def extent(model: Statistic, floor: Floats, theta: Floats, data: Floats) -> Floa
     count, problems = theta.size, np.isfinite(floor)
     sign = np.repeat([-1, 1], count)
     theta, floor, data = np.tile(theta, 2), np.tile(floor, 2), np.tile(data, 2)
-    inner, outer = np.zeros(2 * count), to_edge(model, theta, sign, data)
+    inner, outer = np.zeros_like(theta), to_edge(model, theta, sign, data)
     guess = 8 * np.where(theta == 0, 1, np.abs(theta)) / np.sqrt(data[0])
     (row,) = np.nonzero(np.tile(problems, 2))
     step = np.minimum(guess, 0.99 * outer)[row]
@@ -89,8 +89,7 @@ def to_edge(model: Statistic, theta: Floats, sign: Floats, data: Floats) -> Floa
         going = ~settled & (step < np.inf)
         if not going.any():
             break
-        if not going.all():
-            row, theta, sign, step, start, data = (
-                x.compress(going, -1) for x in (row, theta, sign, step, start, data)
-            )
+        row, theta, sign, step, start, data = (
+            x.compress(going, -1) for x in (row, theta, sign, step, start, data)
+        )
     return edge

@@ -35,6 +35,7 @@ class LogLikelihood:
             edges = np.linspace(0, values.size, len(blocks) * BRANCHES + 1).astype(int)
         # Short leaves are padded with their last value, at no weight.
         index = edges[:-1, None] + np.arange(np.diff(edges).max())
+        self.batch = BATCH // np.diff(edges).max()
         inside = np.minimum(index, edges[1:, None] - 1)
         self.levels.append(
             np.stack([values[inside], counts[inside] * (index == inside)])
@@ -44,8 +45,7 @@ class LogLikelihood:
         self, cut: Floats, step: Floats, sigma: Floats, shift: float = 0
     ) -> Floats:
         """Σ log f(shift + (xᵢ − m)/σ) at m = cut + step."""
-        size = BATCH // self.levels[-1].shape[-1]
-        batches = (slice(i, i + size) for i in range(0, cut.size, size))
+        batches = (slice(i, i + self.batch) for i in range(0, cut.size, self.batch))
         return np.concatenate(
             [self.sum(cut[i], step[i], sigma[i], shift) for i in batches]
         )

@@ -28,7 +28,7 @@ def location_scale_posterior(data: ArrayLike, errors: Any, lam: float = 0) -> Po
 
     A small sample takes about 10⁵ evaluations of f, and hundredths of a second. Every
     kink that an observation can meet must be resolved, so 10,000 observations take
-    seconds if f has a kink at 0, and up to a minute if it has one elsewhere. These
+    seconds if f has a kink at 0, and over a minute if it has one elsewhere. These
     are refused:
 
     - more than 10,000 observations times kinks away from 0;

@@ -29,7 +29,7 @@ def difference(
     return mass
 
 
-@dataclass(frozen=True)
+@dataclass
 class Student:
     """The law of u = t/√ν, whose density is proportional to (1 + u²)^(−(ν+1)/2)."""
 
@@ -82,7 +82,7 @@ class Student:
         return -end, end
 
 
-@dataclass(frozen=True)
+@dataclass
 class InverseChi:
     """The law of u = σ/√S, for which 1/u² is χ² with ν degrees of freedom."""
 
@@ -92,10 +92,10 @@ class InverseChi:
     def pdf(self, u: Floats) -> Floats:
         # With a = ν/2, the terms of order a log a are cancelled by hand.
         a, log_ratio = self.nu / 2, -2 * np.log(u * self.nu**0.5)
-        if a < 500:
+        if a < 3000:
             constant = a * np.log(a) - a - special.gammaln(a)
         else:  # Stirling's series
-            constant = np.log(a / 2 / np.pi) / 2 - (1 - 1 / 30 / a / a) / 12 / a
+            constant = np.log(a / 2 / np.pi) / 2 - 1 / (12 * a)
         logs = constant - a * (np.expm1(log_ratio) - log_ratio) - np.log(u / 2)
         return np.exp(np.fmax(logs, -np.inf))
 

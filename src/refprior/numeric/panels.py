@@ -112,7 +112,8 @@ def close_in(panels: Panels) -> Panels:
 def split(panels: Panels, cuts: Floats) -> Panels:
     """Split panels whose logarithms no polynomial fits, at a cut if there is one."""
     count = panels["end"] - panels["cut"]
-    start, end = panels["cut"][count > 1], panels["end"][count > 1]
+    wide = panels[count > 1]
+    start, end = wide["cut"], wide["end"]
     middle = (start + end) // 2
     # Between two neighbouring cuts, each half is measured from its own.
     pair = panels[count == 1]

@@ -6,11 +6,10 @@ there may be thousands of them, and the values span thousands of orders of magni
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.polynomial import chebyshev
+from numpy.polynomial import Chebyshev, chebyshev
 from scipy import optimize
 
 from . import panels as pn
@@ -28,8 +27,7 @@ UNKNOWN = 1e300  # the log of an error that has no bound
 DWARFED = 100  # an integral whose log is this far below the largest needs only 1%
 
 
-@dataclass(frozen=True, eq=False)
-class Integrals:
+class Integrals(NamedTuple):
     """The logs of the integrals and of their errors, and the panels that gave them."""
 
     log_value: Floats
@@ -62,17 +60,12 @@ class Integrals:
         masses = series.sum(axis=0)[order]
         place = np.argmax(masses.cumsum() >= probability)
         i, rest = order[place], probability - masses[:place].sum()
-        target = rest if sign[i] > 0 else masses[place] - rest
-
-        def excess(share: float) -> float:
-            return chebyshev.chebval(2 * share - 1, series[:, i]) - target
-
+        running = Chebyshev(series[:, i], domain=[0, 1])
         # Rounding may leave the target just outside the panel.
-        if excess(0) * excess(1) < 0:
-            share = optimize.brentq(excess, 0, 1, xtol=1e-15)
-        else:
-            share = float(excess(1) <= 0)
-        return self.origins[i] + sign[i] * pn.distance(self.panels[i : i + 1], share)[0]
+        target = rest if sign[i] > 0 else masses[place] - rest
+        target = np.clip(target, running(0), running(1))
+        share = optimize.brentq(lambda x: running(x) - target, 0, 1, xtol=1e-15)
+        return self.origins[i] + sign[i] * pn.distance(self.panels[i], share)
 
 
 @np.errstate(all="ignore")

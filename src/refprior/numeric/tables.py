@@ -74,10 +74,10 @@ class Table:
     @cached_property
     def whole(self) -> Integrals:
         whole = self.between(-np.inf, np.inf)
-        error = np.exp(whole.log_error - whole.log_value)[0]
+        error = np.exp(whole.log_error - whole.log_value).item()
         if self.twin:  # The order of integration must not matter.
             error = np.maximum(
-                error, abs(whole.log_value - self.twin.whole.log_value)[0]
+                error, abs(whole.log_value - self.twin.whole.log_value).item()
             )
         if not error <= ACCURACY:
             raise AccuracyError(
@@ -103,8 +103,8 @@ class Table:
         mass = self.whole.cdf(high) - self.whole.cdf(low)
         if mass < SMALL:
             part = self.between(low, high)
-            if part.log_error[0] <= self.whole.log_error[0]:
-                return np.exp(part.log_value - self.whole.log_value)[0]
+            if part.log_error <= self.whole.log_error:
+                return np.exp(part.log_value - self.whole.log_value).item()
         return mass
 
 
