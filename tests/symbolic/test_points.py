@@ -129,7 +129,13 @@ def test_extremes_push_one_symbol_at_a_time():
 
     assert [reached(p)[0], 1 - reached(p)[1]] == pytest.approx([5e-13] * 2, 1e-3, 0)
     assert (reached(x), reached(k)[:2]) == ([-1e12, 1e12], [2, 8])
-    assert (reached(c), reached(n)) == ([5e-7], [2e6])
+    assert (reached(c), reached(n)) == ([5e-7], [2e6, 1])
+
+
+def test_a_constant_is_not_pushed_so_far_as_to_empty_a_count():
+    n = CONSTANTS[2]
+    region = Region.spanning({k: lattice(2, n, 1)}, [n], n)
+    assert [far[n] > 10**6 for far in region.extremes(n)] == [True]
 
 
 def test_small_values_have_signs_but_rounding_has_none():

@@ -134,7 +134,7 @@ def _candidates(weight: sp.Expr, x: sp.Symbol, region: Region) -> Iterator[sp.Ex
                 yield region.sign(part / level - 1) * (part / level - 1)
         if is_exponent:
             terms = separate(part, [x], region)
-            yield from (-c * t for t, c in sorted(terms.items(), key=str) if t != 1)
+            yield from (-c * t for t, c in sorted(terms.items(), key=str))
         elif not part.is_Add:
             yield part
     yield from filter(is_finite, [(x - low) / (high - low), x - low])

@@ -132,8 +132,6 @@ def _guesses(
     # A term free of s needs only the limit of its coefficient.
     limits = {t: edge.guess(c) for t, c in rises.items() if not t.has(edge.s)}
     tangled = [t * c for t, c in rises.items() if t.has(edge.s)]
-    if any(limit.is_infinite for limit in limits.values()):
-        yield sp.zoo
     yield combine(limits) + sp.Add(*map(edge.guess, tangled))
     # With θ = a exp(z), powers of θ / a become exponentials, which SymPy expands well.
     logs = {t: sp.Dummy(real=True) for t in anchor if t.is_positive}

@@ -147,7 +147,8 @@ def _admits(density: sp.Expr, domains: Domains, point: Point) -> bool:
     discrete = {z: d for z, d in domains.items() if not isinstance(d, Interval)}
     rng = random.Random(0)
     others = (draw(discrete, point, rng) for _ in range(8 if discrete else 0))
-    return all(value(density, p) > 0 for p in chain([point], others))
+    points = chain([point], others)
+    return all(inside(discrete, p) and value(density, p) > 0 for p in points)
 
 
 @dataclass(frozen=True)
@@ -227,9 +228,8 @@ class Region:
                 )
                 yield point | {z: near if finite(end) else math.copysign(1e12, end)}
         for c in expr.free_symbols & self.positive.free_symbols - self.domains.keys():
-            for far in point | {c: point[c] * 1e6}, point | {c: point[c] / 1e6}:
-                whole = far[c] >= 1 or not c.is_integer
-                if whole and _admits(self.positive, self.domains, far):
+            for size in point[c] * 1e6, 1 if c.is_integer else point[c] / 1e6:
+                if _admits(self.positive, self.domains, far := point | {c: size}):
                     yield far
 
     def equal(self, left: sp.Expr, right: sp.Expr) -> bool:
