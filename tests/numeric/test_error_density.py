@@ -60,6 +60,17 @@ def test_a_formula_is_not_believed_beyond_where_it_died():
     assert ErrorDensity(stats.t(3)).log(np.array([1e149, 1e151]))[1] == -np.inf
 
 
+def test_one_pause_does_not_make_a_density_slow(monkeypatch):
+    ticks = iter([0, 9, 9, 9])
+    monkeypatch.setattr("time.thread_time", lambda: next(ticks))
+    assert ErrorDensity(stats.norm()).is_unimodal
+
+
+def test_a_density_with_endless_mass_is_refused():
+    with pytest.raises(AccuracyError, match="does not find a total of 1"):
+        ErrorDensity(altered(stats.uniform(), lambda z, logs: logs - np.log(99 * z)))
+
+
 @pytest.mark.parametrize("excess", [1e-8, -1e-8])
 def test_a_density_must_integrate_to_one(excess):
     ErrorDensity(altered(stats.norm(), lambda z, logs: logs + excess / 10))

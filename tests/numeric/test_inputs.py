@@ -108,6 +108,12 @@ def test_one_sample_gives_floats_and_many_broadcast(posterior):
     assert repr(many.sigma) == "<Marginal of shape (2,)>"
 
 
+def test_each_sample_has_its_own_magnitude(posterior):
+    sizes, shifts = np.array([[1e-300, 1, 1e300], [0, 2.0**50, 0]])
+    data = np.outer(sizes, [1, 2]) + shifts[:, None]
+    assert posterior(data).prob_between(*data.T) == pytest.approx([0.5] * 3)
+
+
 def test_points_of_the_wrong_shape(posterior):
     many = posterior([[0, 1], [1, 3]])
     for ask in many.cdf, many.pdf:

@@ -81,7 +81,7 @@ CASES = {
             lambda t, k: stats.binom(k, t**2),
             lambda t, k, first: stats.binom(k - first, 2 * t / (1 + t)),
         ],
-        [0.67, 0.36],
+        [0.89162946, 0.64992169, 0.41390994],
         lambda t: (t * (1 - t)) ** -0.5,
     ),
     "U(θ, θ²)": (EXTREMES, [2, 1.25, 10], between_theta_and_its_square),

@@ -43,6 +43,9 @@ def test_edges_are_exact():
     )
     expected = [2.03 - 4.1**0.5, 0.1, 1.001 - 1.0015**0.5, 0.0005]
     assert to_edge(BETWEEN, theta, sign, np.array(data)) == approx(expected, rel=1e-10)
+    # An end that stays put does not hide one that moves, even with t exactly on it.
+    pair = Statistic([lambda x, k: stats.expon(), lambda x, k, t: stats.expon(x)])
+    assert to_edge(pair, *columns(3, 1), columns(100, 0, 5)) == approx(2)
     shifted = Statistic(lambda theta, k: stats.expon(theta))
     theta, sign, *data = columns([0, 0, 1e9], [-1, 1, 1], 100, [3, 3, 1e9 + 2])
     assert to_edge(shifted, theta, sign, np.array(data)) == approx([INF, 3, 2])
@@ -223,7 +226,7 @@ def scripted(monkeypatch):
     return run
 
 
-@pytest.mark.parametrize(("rtol", "depth"), [(0.1, 15), (1e-8, 21.4), (1e-12, 30)])
+@pytest.mark.parametrize(("rtol", "depth"), [(0.1, 15), (1e-8, 22.4), (2e-12, 30)])
 def test_the_error_adds_rounding_and_quadrature(scripted, rtol, depth):
     found, asked = scripted(
         lambda k, at: rtol / 10 * (at > depth + 1) + 1 / k,
@@ -232,18 +235,20 @@ def test_the_error_adds_rounding_and_quadrature(scripted, rtol, depth):
     )
     assert asked == [*((2**i, depth) for i in range(9, 14)), (8192, depth + 5)]
     assert found.density == approx([1, np.e], rel=1e-13)
-    assert found.relative_error == approx(0.6 * rtol + np.exp(-depth), rel=0.03, abs=0)
+    assert found.relative_error == approx(
+        0.6 * rtol + 3 * np.exp(-depth), rel=0.03, abs=0
+    )
 
 
 def test_quadrature_deepens_until_it_settles(scripted):
     found, asked = scripted(lambda k, depth: 1e-3 * max(30 - depth, 0))
-    assert [depth for k, depth in asked if k == 8192] == [21.4, 26.4, 36.4, 56.4]
+    assert [depth for k, depth in asked if k == 8192] == [22.4, 27.4, 37.4, 57.4]
     assert (found.density, found.k) == (approx([1, np.e], rel=1e-13), 8192)
 
 
 def test_a_deeper_quadrature_that_fails_gives_no_nan(scripted):
     def error(k, depth):
-        return 1e-3 if depth < 22 else np.nan if k == 512 else 0
+        return 1e-3 if depth < 23 else np.nan if k == 512 else 0
 
     found, _ = scripted(error)
     assert (found.density, found.k) == (approx([1, np.e]), 16384)

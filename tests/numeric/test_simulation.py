@@ -5,7 +5,14 @@ import pytest
 from scipy import stats
 
 from refprior.errors import ImproperPosteriorError
-from refprior.numeric import Estimate, coverage, normal_posterior, simulate, simulation
+from refprior.numeric import (
+    Estimate,
+    coverage,
+    interval_coverage,
+    normal_posterior,
+    simulate,
+    simulation,
+)
 
 
 def normal(rng, size):
@@ -119,6 +126,11 @@ def test_right_haar_is_exact_for_any_errors():
 def test_simulated_coverage_of_normal_errors_is_the_exact_one():
     estimate = coverage(3, 2, level=0.8, errors=stats.norm(), replicates=3, rng=0)
     assert estimate.value == pytest.approx(coverage(3, 2, level=0.8).value, abs=1e-8)
+
+
+def test_coverage_is_simulated_from_200_samples_unless_told(monkeypatch):
+    monkeypatch.setattr(interval_coverage, "simulate", lambda _, count, **__: count)
+    assert coverage(3, 1, errors=stats.norm(), rng=0) == 200
 
 
 def test_simulated_coverage_against_a_direct_count():

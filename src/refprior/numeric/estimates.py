@@ -54,7 +54,7 @@ def fit_powers(panels: Panels, room: Floats) -> None:
     values = np.exp(logs - logs[:, :1])
     mass = logs[:, 0] + np.log(values @ RULE.weights)
     worst = np.abs(misfit[:, 1:]).max(axis=1)
-    slack = (worst + 1e-15) * 20 / power
+    slack = 20 * worst / power
     error = mass + np.log(slack + RULE.roughness(values))
     # Closing in made a close fit worse, by no more than rounding could: go no closer.
     rounding = (error > panels["fitted"][index]) & (

@@ -118,13 +118,13 @@ def reference_limit(
             known.update({(power, depth): found[i] for i, power in enumerate(missing)})
         return np.stack([known[power, depth] for power in powers], axis=1)
 
-    depths = np.clip(3 - np.log(rtol), 15, 30) + DEEPER
+    depths = np.clip(4 - np.log(rtol), 15, 30) + DEEPER
     require_learning(logs_at(rungs(TOPS[0]), depths[0])[0])
     best = np.inf
     for top in TOPS:
         for depth, deeper in pairwise(depths):
             ladder, noise = logs_at(rungs(top), depth)
-            error = truncation(ladder) + GAIN * noise[-1].max() + np.exp(-depth)
+            error = truncation(ladder) + GAIN * noise[-1].max() + 3 * np.exp(-depth)
             if not error <= rtol:
                 break
             # The quadrature errs alike at every k, so only the largest is tested.
