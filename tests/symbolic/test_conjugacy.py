@@ -283,3 +283,9 @@ def test_a_table_of_three_values_spelt_as_cases():
     data = sampling(sp.Piecewise(*cases), UNIT, {1, 2, 3})
     update = conjugate_update(families.beta_by_precision(), data)
     assert sp.cancel(update[a] - (a * s + n * (xbar - 1)) / (s + 2 * n)) == 0
+
+
+def test_a_mismatch_is_no_failure_if_other_roots_may_have_been_missed():
+    density = theta ** (exp(a) * s) * exp(-s * theta - s * theta**2)
+    prior = family(density, POSITIVE, precision=POSITIVE)
+    assert method2(prior, exponential()).status == "undecided"

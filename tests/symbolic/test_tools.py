@@ -207,6 +207,7 @@ def test_a_gamma_function_of_either_sign_keeps_its_modulus():
         (2 * log(t) + sp.loggamma(u) + x, t**2 * gamma(u) * exp(x)),
         (log(1 - p) + log(1 + p), 1 - p**2),
         (log(2 - p) + log(1 + p), (2 - p) * (1 + p)),
+        (log(t * u + t), t * u + t),
         (log(t) * log(u), exp(log(t) * log(u))),
         (x * y * log(t) + x * log(t), t ** (x * (y + 1))),
     ],
