@@ -44,6 +44,8 @@ def mutants_of(root, path):
         line, old, new = next((n, a, b) for n, (a, b) in enumerate(pairs, 1) if a != b)
         if re.search(r"\bnot (not |\w+ :=)", new):
             continue  # Repeats the mutant that drops the `not`, or is not Python.
+        if "e+" in new and ast.dump(ast.parse(mutated)) == ast.dump(ast.parse(source)):
+            continue  # Adding 1 to 1e300 changes nothing.
         around = [node for node in statements if line in _lines(node)]
         scope = ".".join(node.name for node in around if hasattr(node, "name"))
         file = path.removeprefix("src/refprior/")
