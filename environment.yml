@@ -8,6 +8,7 @@ dependencies:
   - python>=3.11,<3.14
   - pip
   - coverage>=7.10
+  - editables>=0.5
   - hypothesis>=6.130
   - ipykernel>=6.29
   - jupyter-book>=1.0.4,<2
