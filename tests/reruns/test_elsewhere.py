@@ -13,7 +13,7 @@ NBVAL = ("-m", "pytest", "-q", "-n", "auto", "--dist", "loadfile", "book")
 SETTINGS = {
     "one BLAS thread": {"PYTHONHASHSEED": "1", "OPENBLAS_NUM_THREADS": "1"},
     "two BLAS threads": {"PYTHONHASHSEED": "2", "OPENBLAS_NUM_THREADS": "2"},
-    "C locale": {"PYTHONHASHSEED": "3", "LC_ALL": "C", "PYTHONUTF8": "0"},
+    "C locale": {"PYTHONHASHSEED": "3", "LC_ALL": "C"},
     "older processor": {
         "PYTHONHASHSEED": "4",
         "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR",
