@@ -89,7 +89,6 @@ def to_edge(model: Statistic, theta: Floats, sign: Floats, data: Floats) -> Floa
         going = ~settled & (step < np.inf)
         if not going.any():
             break
-        row, theta, sign, step, start, data = (
-            x.compress(going, -1) for x in (row, theta, sign, step, start, data)
-        )
+        row, theta, sign, step = row[going], theta[going], sign[going], step[going]
+        start, data = start.compress(going, -1), data.compress(going, -1)
     return edge

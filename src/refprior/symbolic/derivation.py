@@ -106,7 +106,7 @@ class Derivation:
             if len(coordinates) != len(theta):
                 raise ValueError(f"give one array for each of {theta}")
             arrays = np.broadcast_arrays(*(np.asarray(c, float) for c in coordinates))
-            if np.isnan(arrays).any():
+            if any(np.isnan(array).any() for array in arrays):
                 raise ValueError("a parameter is NaN")
             with np.errstate(all="ignore"):
                 height, ends = function(*arrays)

@@ -204,7 +204,7 @@ def _continuous(
     if inner:
         cut = np.full_like(low, inner[0])
         sides = (low, cut), (cut, high)
-        return _join([_continuous(*side, step, inner, centre) for side in sides])
+        return _join([_continuous(a, b, step, inner, centre) for a, b in sides])
     whole_line = np.isinf(low).all() and np.isinf(high).all()
     # A finer grid also reaches further, so that a lost tail shows as a change.
     count = int(((2.1 if whole_line else 3.1) - 0.6 * math.log(step)) / step)
