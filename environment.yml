@@ -24,7 +24,7 @@ dependencies:
   - pytest>=8.3
   - pytest-xdist>=3.6
   - ruff>=0.11
-  - scipy>=1.15
+  - scipy>=1.17
   # The stored formulas are as SymPy 1.14 writes them.
   - sympy>=1.14,<1.15
   - tqdm>=4.66
