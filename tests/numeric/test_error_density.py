@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import integrate, stats
 
 from refprior.errors import AccuracyError
 from refprior.numeric.error_density import ErrorDensity
@@ -91,6 +91,43 @@ def test_a_density_must_integrate_to_one(excess):
 )
 def test_a_second_peak_is_noticed(errors, unimodal):
     assert ErrorDensity(errors).is_unimodal == unimodal
+
+
+@pytest.mark.parametrize(
+    ("errors", "one_scale"),
+    [
+        (stats.norm(), True),
+        (stats.cauchy(scale=1e-20), True),
+        (stats.laplace(), True),
+        (stats.gumbel_l(), True),
+        (stats.uniform(-1, 2), False),
+        (stats.laplace(1), False),
+        (stats.norm(1), False),
+        (stats.norm(-1), False),
+        (stats.Mixture([stats.Normal(), stats.Normal(sigma=10)]), False),
+    ],
+)
+def test_only_a_smooth_density_concave_in_the_log_has_one_scale(errors, one_scale):
+    assert ErrorDensity(errors).has_one_scale == one_scale
+
+
+def test_a_jump_in_the_third_derivative_is_no_kink_but_is_not_smooth():
+    def extra(z):
+        return -(np.maximum(z - 1, 0) ** 3)
+
+    above, _ = integrate.quad(lambda z: stats.norm.pdf(z) * np.exp(extra(z)), 1, 9)
+    total = stats.norm.cdf(1) + above
+    found = ErrorDensity(
+        altered(stats.norm(), lambda z, logs: logs + extra(z) - np.log(total))
+    )
+    assert (found.kinks.size, found.has_one_scale) == (0, False)
+
+
+def test_a_second_scale_is_noticed_however_little_mass_it_has():
+    def contaminate(z, logs):
+        return np.logaddexp(logs, np.where(z > 1e3, -1e7 - np.sqrt(abs(z)), -np.inf))
+
+    assert not ErrorDensity(altered(stats.norm(), contaminate)).has_one_scale
 
 
 @np.errstate(all="ignore")

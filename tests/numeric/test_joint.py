@@ -67,6 +67,29 @@ def test_normal_errors_integrate_as_in_closed_form():
     assert one.over_mu(cut, step).log_value == approx(constant + expected, abs=1e-9)
 
 
+@pytest.mark.parametrize("errors", [stats.t(2), stats.laplace(), stats.gumbel_r()])
+@pytest.mark.parametrize("n", [2, 6, 40])
+def test_the_fixed_grid_agrees_with_adaptive_quadrature(errors, n):
+    sample = np.sort(errors.rvs(n, random_state=n))
+    one = joint(errors, 0.5, sample)
+    # One at a time, since quadrature spares itself on a row that others dwarf.
+    for cut, step in zip(
+        np.resize(sample, 5), [1e-9, -1e-3, 0.2, -3, 1e9], strict=True
+    ):
+        mu = np.array([cut]), np.array([step])
+        quick, slow = one.mu_density(*mu), one.over_sigma(*mu)
+        assert quick.log_value == approx(slow.log_value, abs=1e-9)
+        assert quick.log_error < quick.log_value - 21
+        assert quick.panels.size == 0 or n < 40
+
+
+def test_a_fixed_grid_is_not_used_where_it_could_miss_mass():
+    cut, step = np.array([3.0]), np.zeros(1)
+    assert not joint(stats.t(4)).mu_density(cut, step).panels.size
+    assert joint(stats.t(4, 1)).mu_density(cut, step).panels.size
+    assert joint(stats.t(4)).mu_density(cut * 1e131, step).panels.size
+
+
 def test_quadrature_is_told_where_observations_meet_the_ends_and_the_kink(monkeypatch):
     monkeypatch.setattr(module, "integrate", lambda _, *layout: layout)
     one = joint(stats.triang(0.75, -1, 4))  # on (−1, 3), with its kink at 2

@@ -145,8 +145,8 @@ def test_memory_is_bounded_by_batches(monkeypatch):
         return slack, slack
 
     monkeypatch.setattr(expectation, "log_posterior", spy)
-    expectation.expected_log_posterior(NORMAL, np.arange(2000.0), [9], 21)
-    assert 1000 < max(sizes) < 40_000 < sum(sizes)
+    expectation.expected_log_posterior(NORMAL, np.arange(7000.0), [9], 21)
+    assert 1000 < max(sizes) < 150_000 < sum(sizes)
 
 
 def test_learning_is_judged_at_the_largest_k():

@@ -16,6 +16,7 @@ SCORES = np.array([-2.13, -0.71, 0.037, 0.64, 2.09])
 ZOOMS = np.geomspace(1, 9, 12)  # each spreads those cuts for one survey of f
 SLOWEST = 2e-4  # seconds for one value of f; SciPy's formulas take about 1e-7
 FAR = 10 ** np.geomspace(3, 32, 8)  # where the tails are probed, in sizes of f
+SWEEP = np.geomspace(1e-6, 1e12, 200)  # where its shape is probed, besides the surveys
 HORIZON = 1e150  # where z² is about to overflow
 
 
@@ -39,6 +40,7 @@ class ErrorDensity:
         surveys = self.survey(marks)
         self.kinks = self.find_kinks(surveys)
         self.is_unimodal = self.count_peaks(surveys) < 2
+        self.has_one_scale = self.is_smooth(surveys) and self.is_concave_in_log(surveys)
 
     def log(self, z: Floats) -> Floats:
         """log f(z). Far out in a tail, SciPy may give NaN where it means −∞."""
@@ -82,6 +84,22 @@ class ErrorDensity:
         changes = np.diff(logs)
         rises = changes[np.abs(changes) > 1e-6] > 0  # anything less may be rounding
         return int(np.sum(rises[:-1] & ~rises[1:]))
+
+    def is_smooth(self, surveys: Integrals) -> bool:
+        """Whether f has no end, and away from 0 no jump even in a high derivative."""
+        widths = surveys.panels["far"] - surveys.panels["near"]
+        fine = widths < 0.02 * np.abs(surveys.middles())
+        return not (self.ends.size or fine.any())
+
+    def is_concave_in_log(self, surveys: Integrals) -> bool:
+        """Whether log f is concave in log |z|, so that σ has a single peak."""
+        for side in -1, 1:
+            z = np.append(side * surveys.middles(), SWEEP * self.width)
+            depths = np.unique(np.log(z[z > 0]).round(3))
+            slopes = np.diff(self.log(side * np.exp(depths))) / np.diff(depths)
+            if (np.diff(slopes) > 1e-6 * (1 + np.abs(slopes[1:]))).any():
+                return False
+        return True
 
     def find_kinks(self, surveys: Integrals) -> Floats:
         """The inner points where f is not smooth: where quadrature of f closes in."""

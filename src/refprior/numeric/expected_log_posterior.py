@@ -9,7 +9,7 @@ from .flat_posterior import log_posterior
 from .inputs import Floats
 from .statistic import Statistic
 
-ROWS = 2**14  # values of t treated at a time, to bound memory
+ROWS = 2**16  # values of t treated at a time, to bound memory
 STRETCH = 2.5  # beyond this normal score the nodes thin out
 DEEPEST = 30  # SciPy's quantiles are not to be trusted in tails far below exp(−30)
 

@@ -8,8 +8,10 @@ from ..errors import AccuracyError
 from .error_density import ErrorDensity
 from .inputs import Floats
 from .likelihood import LogLikelihood
+from .panels import PANEL
 from .propriety import check_propriety
 from .quadrature import Integrals, integrate
+from .trapezoid import integrate_peaks
 
 RTOL = 3e-10  # for the inner integrals
 EXTREME = 300  # past this |log σ|, overflow may cut the integrand short
@@ -53,6 +55,31 @@ class Joint:
         sizes = np.array([self.spread, np.ptp(self.sample)]) / self.errors.width
         return self.least_sigma, np.inf, sizes, sizes[0]
 
+    def typical_sigma(self, mu: Floats) -> Floats:
+        """A first guess at the likeliest σ for each μ."""
+        size = np.hypot(self.errors.centre, self.errors.width / 2)
+        return np.hypot(self.middle - mu, self.spread / 2) / size
+
+    def mu_density(self, cut: Floats, step: Floats) -> Integrals:
+        """As `over_sigma`, which is left only the μ that a fixed grid cannot do."""
+        if not self.errors.has_one_scale:
+            return self.over_sigma(cut, step)
+
+        def logs_at(log_sigma: Floats) -> Floats:
+            cuts, steps = np.tile([cut, step], len(log_sigma))
+            logs = self.log_likelihood(cuts, steps, np.exp(log_sigma).ravel())
+            logs = logs.reshape(log_sigma.shape) - self.power * log_sigma
+            return np.where(np.abs(log_sigma) > EXTREME, np.nan, logs)
+
+        guess = np.log(self.typical_sigma(cut + step))
+        value, relative = integrate_peaks(logs_at, guess)
+        error, left = value + np.log(relative), ~(relative < RTOL)
+        if not left.any():
+            return Integrals(value, error, np.zeros(0, PANEL), np.zeros(0))
+        rest = self.over_sigma(cut[left], step[left])
+        value[left], error[left] = rest.log_value, rest.log_error
+        return rest._replace(log_value=value, log_error=error)
+
     def over_sigma(self, cut: Floats, step: Floats) -> Integrals:
         """Integrate over log σ, at each μ = cut + step."""
         errors = self.errors
@@ -68,8 +95,7 @@ class Joint:
                 least = np.maximum(least, gap / end)
             else:
                 most = np.minimum(most, np.where(gap > 0, gap / abs(end), 0))
-        typical = np.hypot(self.middle - cut - step, self.spread / 2)
-        typical /= np.hypot(errors.centre, errors.width / 2)
+        typical = self.typical_sigma(cut + step)
         bends = [gaps(self.values) / kink for kink in errors.kinks if kink]
         cuts = np.column_stack([typical, *bends])
         cuts = np.log(np.where(cuts > 0, cuts, typical[:, None]))

@@ -22,7 +22,7 @@ CUTS_AT_ONCE = 2**19  # bounds the memory of the inner integrals
 @np.errstate(all="ignore")
 def marginals(joint: Joint) -> tuple["Table", "Table"]:
     """Those of μ and σ. The first is integrated now, so that refusals come early."""
-    mu = Table(joint, joint.over_sigma, *joint.mu_layout())
+    mu = Table(joint, joint.mu_density, *joint.mu_layout())
     sigma = Table(joint, joint.over_mu, *joint.sigma_layout(), twin=mu)
     joint.refuse_underflow(mu.whole.quantile(0.5))
     if not joint.errors.is_unimodal:
