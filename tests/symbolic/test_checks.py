@@ -156,6 +156,7 @@ def test_an_information_that_cannot_be_checked(monkeypatch):
         (t + s ** Rational(-1, 10), t, True),
         (t + s ** Rational(-1, 40), t, True),
         (t + 1 / log(s), t, True),
+        (t + sp.Max(100 - log(s), 0), t, True),
         (t + 1 / log(s), t - SLIGHT, False),
         (t + 1 / log(s), t + SLIGHT, False),
         (t + 1 / log(log(s)), t, False),
@@ -215,6 +216,7 @@ def test_an_approach_has_digits_for_a_cancellation_of_the_second_order():
         ((1, 0.65, 0.65**2), False),
         ((1, 0.59, 0.59**2), True),
         ((0.4, 0.5, 0.01), False),
+        ((0.5, 0.6, 1e-8), False),
         ((1.01, 0.26, 0.0725), True),
         ((1.04, 0.29, 0.1025), False),
         ((1, 1e-3, 1e-8), True),
@@ -234,6 +236,8 @@ def test_errors_must_shrink_and_towards_zero(errors, vanishing):
         (-1 / log(s) ** Rational(1, 8), 0),
         (-(log(s) ** Rational(-1, 20)), 1),
         ((log(s) - 150) ** 2, 0),
+        ((log(s) - 150) ** 2 / 10**5, 0),
+        (sp.Max(log(s), 200), 0),
     ],
 )
 def test_a_runaway_keeps_its_direction_and_nearly_its_pace(expr, way):
@@ -323,3 +327,24 @@ def test_a_rules_density_is_checked_at_each_moderate_point(sabotage, place):
     factors = iter([1] * 2 * place + [1 + 1e-5] + [1] * 8)
     sabotage(rules, "as_numbers", lambda matrix, *_: matrix * next(factors))
     assert_withheld(jeffreys(likelihoods.poisson()), "numerical check")
+
+
+@pytest.mark.parametrize("place", range(8))
+def test_a_negative_information_is_noticed_at_any_point(sabotage, place):
+    factors = iter([1] * place + [-1e-3] + [1] * 20)
+    sabotage(information, "as_numbers", lambda matrix, *_: matrix * next(factors))
+    assert_withheld(jeffreys(likelihoods.poisson()), "may be infinite at")
+
+
+def test_each_end_of_a_range_is_approached_from_within():
+    assert limits.edges(s, Interval(sp.S.Zero, oo)) == [DOWN, UP]
+
+
+@pytest.mark.parametrize("part", [oo, -oo, sp.zoo, sp.nan, sp.AccumBounds(0, 1)])
+def test_anything_infinite_or_undefined_is_not_finite(part):
+    assert not limits.is_finite(part)
+
+
+def test_the_limit_of_a_rational_function_needs_no_solver(monkeypatch):
+    monkeypatch.delattr(limits.sp, "limit")
+    assert UP.guess((1 + t * s) / (2 + s)) == t

@@ -13,6 +13,7 @@ from refprior.symbolic import (
     method1,
     method2,
 )
+from refprior.symbolic.conjugacy import _in_one_basis, find_update
 from refprior.symbolic.pairing import Pair
 
 from .cases import (
@@ -289,3 +290,39 @@ def test_a_mismatch_is_no_failure_if_other_roots_may_have_been_missed():
     density = theta ** (exp(a) * s) * exp(-s * theta - s * theta**2)
     prior = family(density, POSITIVE, precision=POSITIVE)
     assert method2(prior, exponential()).status == "undecided"
+
+
+def test_each_extreme_is_that_of_the_sample():
+    pareto = METHODS["Pareto, scale"].family()
+    pair = Pair(pareto, sampling(1 / theta, POSITIVE, (-theta, theta)))
+    find_update(pair)
+    (datum,) = pair.data
+    for point, sample in zip(pair.region.points, pair.samples, strict=True):
+        values = [row[datum] for row in sample]
+        extremes = {z.name: point[z] for z in pair.statistics}
+        assert extremes == {"x_min": min(values), "x_max": max(values)}
+
+
+def in_one_basis(before, added):
+    pair = Pair(families.gamma_by_rate(), likelihoods.poisson())
+    pair.populate()
+    names = dict(zip([theta], pair.prior.theta, strict=True))
+    groups = ({t.xreplace(names): c for t, c in g.items()} for g in (before, added))
+    before, added = _in_one_basis(pair, *groups)
+    return [(before[term], added.get(term, 0)) for term in before]
+
+
+def test_terms_may_differ_by_any_constant_and_be_of_any_size():
+    assert in_one_basis({sp.atan(theta): 2}, {sp.atan(1 / theta): 3}) == [(2, -3)]
+    assert in_one_basis({theta: 1}, {theta**2 / 10**7: 3}) == [(1, 0), (0, 3)]
+    assert in_one_basis({theta: 2, theta / 1000: 1000}, {}) == [(3, 0)]
+    with pytest.raises(UndecidedError, match="could not be matched"):
+        in_one_basis({theta: 2}, {theta / 1001: 1})
+
+
+def test_every_parameter_that_does_not_separate_is_named():
+    density = exp(-abs(theta - a)) / (1 + (theta / s) ** 2)
+    with pytest.raises(UndecidedError, match="does not separate from a, s in"):
+        conjugate_update(
+            family(density, LINE, dispersion=POSITIVE), likelihoods.normal_mean()
+        )

@@ -243,3 +243,30 @@ def test_the_numpy_function_takes_constants_and_special_functions():
 def test_the_numpy_function_refuses_bad_arguments(arguments, message):
     with pytest.raises(ValueError, match=message):
         jeffreys(likelihoods.normal()).to_numpy()(*arguments)
+
+
+def test_a_line_holds_forty_characters_however_narrow_the_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "30")
+    assert [fits(sp.Symbol("u" * size) + 1) for size in (36, 37)] == [True, False]
+
+
+def test_a_wide_product_fills_each_line_in_turn():
+    first, second, third = sp.symbols(["u" * 39, "v" * 19, "w" * 19])
+    broken = aligned([("p", "=", first * second * third)])
+    assert broken.split(r"\times")[1:] == [rf" {second} {third}\end{{aligned}}"]
+
+
+def test_a_product_that_fits_is_printed_as_it_stands():
+    assert latex(a / x) in aligned([("p", "=", a / x)])
+    product = sp.Mul(2, a + x, evaluate=False)
+    assert latex(product) in aligned([("p", "=", product)])
+
+
+def test_roots_share_one_sign_even_if_they_are_positive():
+    p, q = sp.symbols("p q", positive=True)
+    assert latex(sp.sqrt(p * q)) == r"\sqrt{p q}"
+
+
+def test_text_is_never_evaluated_as_a_formula():
+    with pytest.raises(sp.SympifyError):
+        latex("a + x")

@@ -139,3 +139,25 @@ def test_an_angle_may_be_given_in_floating_point():
 def test_a_malformed_law_is_refused(law, side, message):
     with pytest.raises(ValueError, match=message):
         haar(law, {x: LINE, y: LINE}, side=side)
+
+
+def test_an_angle_may_be_centred_on_zero():
+    assert haar(lambda g, h: g + h, {x: (-sp.pi, sp.pi)}, side="left").density == 1
+
+
+def test_the_identity_is_sought_among_all_the_candidates(monkeypatch):
+    solved = groups._Group._solved
+
+    def with_decoys(group, target):
+        (g,) = group.g
+        if target != [g]:
+            return solved(group, target)
+        return [[g], [sp.S.One], [sp.sin(g) ** 2 + sp.cos(g) ** 2 - 1]]
+
+    monkeypatch.setattr(groups._Group, "_solved", with_decoys)
+    assert haar(lambda g, h: g + h, {x: LINE}, side="left").identity == (0,)
+
+
+def test_plain_faults_are_sought_among_four_elements():
+    group = groups._Group(lambda g, h: g - h, {x: LINE}, "left")
+    assert len(list(group._plain_faults({}))) == 4**3

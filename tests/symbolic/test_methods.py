@@ -4,7 +4,21 @@ import pytest
 import sympy as sp
 from sympy import exp, oo
 
-from refprior.symbolic import Family, families, likelihoods, method1, method2, method3
+from refprior.symbolic import (
+    FailsError,
+    Family,
+    families,
+    likelihoods,
+    limiting,
+    method1,
+    method2,
+    method3,
+    methods,
+)
+from refprior.symbolic.limits import Edge
+from refprior.symbolic.models import prior_of
+from refprior.symbolic.pairing import Pair
+from refprior.symbolic.regions import Interval, Region
 
 from .cases import (
     HALDANE,
@@ -272,3 +286,74 @@ def test_a_dirichlet_with_too_many_symbols_to_factorise():
 def test_an_unknown_extension_is_refused():
     with pytest.raises(ValueError, match=r"extension must be None, .*: 'weight'"):
         method3(families.normal(), likelihoods.normal_mean(), extension="weight")
+
+
+@pytest.mark.parametrize(
+    ("density", "on", "centre", "anchor"),
+    [
+        (theta**2 * normal(theta, a, s), POSITIVE, LINE, 1),
+        ((theta - a) ** 2 * normal(theta, a, s), LINE, LINE, 0),
+        (normal(theta, a, s) / sp.sqrt(abs(theta - a)), LINE, LINE, 0),
+        (normal(theta, a, s), LINE, LINE, a),
+    ],
+)
+def test_rho_is_anchored_where_the_density_is_finite_and_positive(
+    density, on, centre, anchor
+):
+    prior = prior_of(family(density, on, centre, dispersion=POSITIVE))
+    (found,) = limiting._anchor(prior, prior.support).values()
+    assert found.xreplace(prior.symbols.outward) == anchor
+
+
+def test_a_centre_may_have_fewer_parts_than_theta_and_a_support_ends_that_stay():
+    prior = Family(
+        normal(m1, a, s) * exp(-m2 / s),
+        theta={m1: LINE, m2: POSITIVE},
+        centre={a: LINE},
+        dispersion={s: POSITIVE},
+    )
+    assert method1(prior).rho.subs({m1: 0, m2: 1}) == 1
+    moving = Family(
+        exp(-m1 - m2 / s),
+        theta={m1: POSITIVE, m2: (a / s, oo)},
+        centre={a: POSITIVE},
+        dispersion={s: POSITIVE},
+    )
+    assert method1(moving).domain == {m1: POSITIVE, m2: POSITIVE}
+
+
+def test_each_way_of_guessing_the_limit_of_log_rho_is_right():
+    t, u, z = sp.symbols("t u z", positive=True)
+    region = Region.spanning(dict.fromkeys([t, u, z], Interval(sp.S.Zero, oo)), [], t)
+    density = t ** (2 + 1 / z) * (1 + t / z) ** (-3 * z) * exp(z * u - t**2 / z)
+    guesses = list(limiting._guesses(density, {t: u}, Edge(z, oo, -1), region))
+    assert len(guesses) == 2
+    for guess in guesses:
+        assert region.equal(guess, 2 * sp.log(t / u) - 3 * (t - u))
+
+
+def test_an_inner_value_of_s_is_approached_from_above():
+    pair = Pair(METHODS["beta, mode or antimode"].family(), likelihoods.bernoulli())
+    pair.populate()
+    *_, inner = methods._candidates(pair, pair.prior.s - 3)
+    assert inner == Edge(pair.prior.s, 3, 1)
+
+
+def test_the_less_informative_end_comes_first():
+    for prior, ends in (families.normal, [oo, 0]), (families.gamma_by_rate, [0, oo]):
+        assert [edge.at for edge in methods._ends(prior_of(prior()))] == ends
+
+
+def test_a_symbol_that_cancels_is_removed_and_other_forms_are_left_alone():
+    one = sp.sin(a) ** 2 + sp.cos(a) ** 2
+    assert (methods._without(one, [a]), methods._without(one, [s])) == (1, one)
+
+
+def test_the_edge_may_depend_on_the_centre_only_in_an_extension(monkeypatch):
+    def refuse(*_):
+        raise FailsError("not one value")
+
+    monkeypatch.setattr(methods, "_require_one_value", refuse)
+    models = families.gamma_by_rate(), likelihoods.poisson()
+    assert method3(*models).status == "fails"
+    assert method3(*models, extension="weights").status == "holds"

@@ -1,5 +1,6 @@
 """Other spellings of a model give the same answer, and malformed ones are refused."""
 
+import contextlib
 import dataclasses
 import re
 from fractions import Fraction
@@ -17,7 +18,10 @@ from refprior.symbolic import (
     likelihoods,
     method1,
     method3,
+    validated,
 )
+from refprior.symbolic.models import sampling_of
+from refprior.symbolic.regions import Region
 
 from .cases import (
     ARCSINE,
@@ -312,3 +316,97 @@ def test_a_malformed_model_is_refused_with_the_cause(message):
 def test_one_cell_is_the_smallest_dirichlet():
     cell = sp.Symbol("theta_1")
     assert method1(families.dirichlet(1)).density == 1 / (cell * (1 - cell))
+
+
+def ordered(density, domains):
+    return Family(density, theta=domains, centre={a: POSITIVE}, precision={s: POSITIVE})
+
+
+TRIANGLE, WEDGE = {x: UNIT, y: (0, x)}, {x: POSITIVE, y: (x, oo)}
+
+
+@pytest.mark.parametrize(
+    ("density", "domains"),
+    [
+        (x ** (a - 2) * (1 + y) ** -s, TRIANGLE),
+        (x**a * exp(-s * y), WEDGE),
+        (x ** (a - 3) * exp(-s * y * c), TRIANGLE | {c: (0, y)}),
+        (x ** (a - 3) * exp(-s * y * c), TRIANGLE | {c: (0, x)}),
+    ],
+)
+def test_mass_that_a_moving_range_keeps_finite_is_accepted(density, domains):
+    assert ordered(density, domains).density == density
+
+
+@pytest.mark.parametrize(
+    ("density", "domains", "edge"),
+    [
+        (x ** (-a - 2) * (1 + y) ** -s, TRIANGLE, 0),
+        (y**a / x ** (a + 2) * s**y, TRIANGLE, 0),
+        (x**a * exp(s * (x - y)), WEDGE, oo),
+        ((1 - x) ** -a * exp(-s * y), TRIANGLE, 1),
+    ],
+)
+def test_infinite_mass_is_seen_along_a_moving_range(density, domains, edge):
+    with pytest.raises(ValueError, match=f"infinite as x tends to {edge}, at a = 1"):
+        ordered(density, domains)
+
+
+def test_a_symbol_assumed_positive_may_not_be_even_slightly_negative():
+    p = sp.Symbol("p", positive=True)
+    with pytest.raises(ValueError, match="p is assumed positive, but its domain"):
+        sampling(normal(x, p, 1), {p: (-0.5, 0.5)}, LINE)
+
+
+def test_a_count_may_be_zero_and_a_continuous_quantity_may_not():
+    model = sampling_of(likelihoods.poisson())
+    (mean,), (count,) = model.theta, model.data
+    assert (mean.is_positive, count.is_positive) == (True, None)
+    assert count.is_nonnegative
+
+
+@pytest.mark.parametrize(
+    ("density", "data", "count"),
+    [
+        (exp(-x / theta) / theta, POSITIVE, 3),
+        (exp(x / theta) / theta, (-oo, 0), 3),
+        (theta * x ** (theta - 1), UNIT, 5),
+    ],
+)
+def test_a_total_is_checked_at_three_points_and_further_out_on_a_bounded_range(
+    monkeypatch, density, data, count
+):
+    seen = []
+    monkeypatch.setattr(
+        validated.Quadrature, "total", lambda _, p: seen.append(p) or 1.0
+    )
+    (mean,) = sampling_of(sampling(density, POSITIVE, data)).theta
+    assert [p[mean] for p in seen] == [0.518, 1.15, 5.16, 0.00222, 451][:count]
+
+
+@pytest.mark.parametrize("place", range(5))
+def test_the_tails_are_examined_if_a_moderate_total_does_not_settle(monkeypatch, place):
+    totals, examined = iter([1.0] * place + [np.nan] + [1.0] * 4), []
+    monkeypatch.setattr(validated.Quadrature, "total", lambda *_: next(totals))
+    monkeypatch.setattr(validated, "_require_integrable", lambda *a: examined.append(a))
+    likelihoods.bernoulli()
+    assert bool(examined) == (place < 3)
+
+
+def test_a_total_that_underflows_or_overflows_is_no_evidence():
+    totals = list(enumerate([0, np.inf, 2, np.nan, 0, np.inf, 2, 3]))
+    assert validated._discord(totals, 1e-5) == [(2, 2), (7, 3)]
+
+
+@pytest.mark.parametrize("place", range(6))
+@pytest.mark.parametrize("height", [0, -1e-9])
+def test_a_density_may_round_to_zero_only_far_out_and_never_be_negative(place, height):
+    region = Region({}, [{x: 1}] * place + [{x: height}])
+    refused = pytest.raises(ValueError, match="not positive")
+    with refused if height or place < 4 else contextlib.nullcontext():
+        validated._require_positive(x, region)
+
+
+def test_infinite_mass_is_reported_with_the_values_that_matter():
+    with pytest.raises(ValueError, match=r"x tends to oo, at a = 1, s = 1$"):
+        ordered(x**a * exp(s * (x - y)), WEDGE)

@@ -13,7 +13,15 @@ from sympy import Rational, log, oo
 
 from refprior.symbolic import quadrature
 from refprior.symbolic.quadrature import Block
-from refprior.symbolic.regions import Interval, Lattice, Region, draw, inside
+from refprior.symbolic.regions import (
+    Interval,
+    Lattice,
+    Region,
+    _admits,
+    _known,
+    draw,
+    inside,
+)
 from refprior.symbolic.verdicts import ModelError, UndecidedError
 
 c, p, q, t = sp.symbols("c p q t", positive=True)
@@ -196,3 +204,65 @@ def test_the_score_is_taken_within_the_parameters_domain(at):
     block = Block(x * log(p) + (1 - x) * log(1 - p), {x: sp.FiniteSet(0, 1)})
     found = block.score_covariance({p: at}, {p: interval(0, 1)})
     assert found == pytest.approx(1 / (at * (1 - at)), rel=1e-7)
+
+
+def test_a_draw_is_moderate_unless_told_otherwise():
+    def first(*spread):
+        return draw(DOMAINS, {}, random.Random(0), *spread)
+
+    assert first() == first(1) != first(2)
+
+
+def test_a_moderate_point_on_a_simplex_is_not_drawn_towards_its_middle():
+    size = math.exp(random.Random(0).uniform(-0.9, 0.9))
+    simplex = {p: interval(0, 1), q: interval(0, 1 - p), t: interval(0, 1 - p - q)}
+    found = [draw(simplex, {}, random.Random(0), spread)[p] for spread in (1, 2)]
+    assert found == pytest.approx([size / (2 + size)] * 2, abs=1e-3)
+
+
+def test_a_whole_constant_is_drawn_from_three_to_seven():
+    n, rng = CONSTANTS[2], random.Random(0)
+    assert {_known([n], rng, False)[n] for _ in range(99)} == {3, 4, 5, 6, 7}
+
+
+def test_a_constant_that_gives_a_density_of_zero_is_not_admitted():
+    assert [_admits(c - 1, {}, {c: value}) for value in (1, 2)] == [False, True]
+
+
+def test_a_sign_that_sympy_knows_needs_no_points_and_a_zero_has_none():
+    assert [Region({}, []).sign(z) for z in (p, -p)] == [1, -1]
+    assert Region({}, [{x: 0}, {x: -1}]).sign(x) == -1
+
+
+def test_an_expression_without_the_symbols_is_not_simplified(monkeypatch):
+    monkeypatch.delattr(sp, "simplify")
+    assert Region({}, [{x: 1}]).variation(x, [y]) is None
+
+
+def test_two_data_are_parted_even_if_one_product_holds_both():
+    line = interval(-oo, oo)
+    parted = quadrature.Quadrature(-t * (x**2 + y**2), {x: line, y: line})
+    assert len(parted.blocks) == 2
+
+
+@pytest.mark.parametrize("at", [0, 1, -1, 1e6])
+def test_the_score_is_taken_at_any_place_on_the_line(at):
+    line = interval(-oo, oo)
+    block = Block(-((x - y) ** 2) / 2 / (1 + y**2), {x: line})
+    found = block.score_covariance({y: at}, {y: line})
+    assert found == pytest.approx((1 + 3 * at**2) / (1 + at**2) ** 2, rel=1e-5)
+
+
+def test_a_corner_far_along_an_endless_sum_is_cut_at_on_either_side():
+    for side in 1, -1:
+        block = Block(-abs(x - side * 3000) / 200, {x: lattice(-oo, oo, 1)})
+        nodes = block.grid({}, 0.15, {})[0][x]
+        assert abs(nodes - side * 3000).min() < 1e-3 < abs(nodes + side * 3000).min()
+
+
+@pytest.mark.parametrize("domain", [lattice(0, 40, 10), interval(0, 1)])
+def test_room_is_counted_over_all_the_data(monkeypatch, domain):
+    needed = []
+    monkeypatch.setattr(quadrature, "_require_room", needed.append)
+    Block(x * y, {x: lattice(1, 3, 1), y: domain}).grid({}, 0.15, {})
+    assert needed == [3, 3 * (5 if isinstance(domain, Lattice) else 57)]

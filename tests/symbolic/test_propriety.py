@@ -16,7 +16,8 @@ from refprior.symbolic import (
     likelihoods,
     method1,
 )
-from refprior.symbolic.regions import Interval
+from refprior.symbolic.propriety import _poles
+from refprior.symbolic.regions import Interval, Region
 
 from .cases import (
     ARCSINE,
@@ -339,3 +340,23 @@ def test_bad_data_are_refused(data, message):
 def test_bad_questions_are_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("power", [-1, Rational(-3, 2)])
+def test_a_shape_of_zero_or_just_below_leaves_infinite_mass(power):
+    assert not prior(alpha**power * exp(-alpha * beta - beta), QUADRANT).is_proper()
+    assert not prior(t1 * (1 - t1 - t2) ** power, SIMPLEX).is_proper()
+
+
+def poles_of(logs, low, high):
+    z = sp.Symbol("z", real=True)
+    region = Region.spanning({z: Interval(*sp.Tuple(low, high))}, [], sp.S.One)
+    return _poles(logs.subs(x, z), z, region)
+
+
+def test_poles_are_listed_in_every_period_or_said_to_be_incomplete():
+    assert poles_of(-log(1 - sp.cos(x)), 1, 14) == ({2 * sp.pi, 4 * sp.pi}, True)
+    assert poles_of(1 / (x + sp.atan(x) - 1), -5, 5) == (set(), False)
+    assert poles_of(1 / (x + sp.atan(x) + 9), -5, 5) == (set(), True)
+    assert poles_of(1 / (c + sp.cos(c)) * x, -5, 5) == (set(), True)
+    assert poles_of(trigamma(x), -5, 5) == (set(), False)

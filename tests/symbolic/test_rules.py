@@ -20,7 +20,9 @@ from refprior.symbolic import (
     jeffreys,
     likelihoods,
     reference_prior,
+    rules,
 )
+from refprior.symbolic.regions import Interval, Region
 
 from .cases import (
     LINE,
@@ -105,7 +107,7 @@ def test_a_coefficient_with_no_closed_form_is_a_decimal_and_a_simple_one_exact()
     found = fisher_information(CASES["hyperbolic secant"].likelihood(), **PATIENT)
     location, across, _, scale = found * sigma**2
     assert (location, across) == (pi**2 / 8, 0)
-    assert scale.is_Float
+    assert str(scale) == f"{float(pi) ** 2 / 8:.9g}"
     standard = location_scale(lambda z: 1 / sp.cosh(z))
     assert fisher_information(standard, **PATIENT)[0, 0] == 1 / (2 * sigma**2)
 
@@ -286,3 +288,20 @@ def test_the_order_lists_every_parameter_once(order):
 @pytest.mark.parametrize("order", [theta, [theta], [sp.Symbol("theta", positive=True)]])
 def test_a_single_parameter_may_be_named(order):
     assert reference_prior(likelihoods.poisson(), order).density == 1 / sqrt(theta)
+
+
+def test_a_table_that_sums_to_another_constant_has_the_same_information():
+    model = likelihoods.multinomial(2)
+    tripled = sampling(3 * model.density, model.theta, model.data)
+    assert fisher_information(tripled) == fisher_information(model)
+
+
+def test_a_determinant_with_a_term_shared_by_every_entry():
+    p, q = sp.symbols("p q", positive=True)
+    region = Region.spanning(dict.fromkeys([p, q], Interval(sp.S.Zero, oo)), [], p)
+    shared = sp.ImmutableMatrix(p * sp.eye(4) + q * sp.ones(4))
+    assert rules._determinant(shared, region) == p**3 * (p + 4 * q)
+    disguised = sp.log(p * q + p) - sp.log(p) - sp.log(q + 1)
+    for singular in [[p, 0], [0, 0]], [[p, p], [p, p + disguised]]:
+        with pytest.raises(FailsError, match="singular"):
+            rules._determinant(sp.ImmutableMatrix(singular), region)

@@ -4,6 +4,7 @@ import pytest
 import sympy as sp
 from sympy import Rational, log, oo
 
+from refprior.symbolic import tails
 from refprior.symbolic.limits import Edge
 from refprior.symbolic.tails import converges, diverges, exponents, judge
 
@@ -74,3 +75,34 @@ def test_divergence_is_seen_on_either_side_of_the_boundary(edge, p, q):
     way = 1 if edge is FAR else -1
     logs = -(1 + way * p) * log(t) - q * log(way * log(t))
     assert diverges(logs, edge, {}) is bool(p < 0 or (p == 0 and q <= 1))
+
+
+@pytest.mark.parametrize(
+    ("logs", "edge", "fitted"),
+    [
+        (-1.2 * log(t), FAR, False),
+        (-1.05 * log(t), FAR, True),
+        (-0.8 * log(t), NEAR, False),
+        (-0.95 * log(t), NEAR, True),
+    ],
+)
+def test_only_a_tail_near_the_boundary_is_fitted(monkeypatch, logs, edge, fitted):
+    monkeypatch.setattr(tails, "converges", lambda *_: False)
+    assert diverges(logs, edge, {}) is fitted
+
+
+def test_the_heights_are_found_again_only_if_digits_were_lost(monkeypatch):
+    honest, calls = Edge.approach, []
+    monkeypatch.setattr(
+        Edge, "approach", lambda *a, **k: calls.append(a[-1]) or honest(*a, **k)
+    )
+    exponents(-2 * log(t), FAR, {})
+    assert calls == [16, 24, 36, 54, 81, 81]
+
+
+def test_q_is_taken_with_the_nearest_estimate_of_p():
+    # For exp(−L²), L = 54 log 10: the last fall is 1.25 L² − L/2, less p L/2.
+    depth = 54 * float(log(10))
+    *_, p, q = map(float, exponents(-(log(t) ** 2), FAR, {}))
+    expected = (1.25 * depth**2 - depth / 2 - p * depth / 2) / float(log(1.5))
+    assert q == pytest.approx(expected)

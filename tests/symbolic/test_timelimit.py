@@ -127,3 +127,7 @@ def test_a_timeout_is_a_positive_number(timeout):
         ValueError, match="timeout must be a positive number of seconds"
     ):
         method1(families.normal(), timeout=timeout)
+
+
+def test_work_that_is_stuck_cannot_keep_python_from_exiting():
+    assert within(5, lambda: threading.current_thread().daemon)

@@ -9,8 +9,8 @@ from sympy import Rational, exp, gamma, log, oo, pi, sqrt
 
 from refprior.symbolic import integrals
 from refprior.symbolic.declarations import read_domains, simplex
-from refprior.symbolic.equations import kinks, roots, solutions
-from refprior.symbolic.evaluation import agree, finite, value, vectorised
+from refprior.symbolic.equations import _linear_root, kinks, roots, solutions
+from refprior.symbolic.evaluation import _is_special, agree, finite, value, vectorised
 from refprior.symbolic.integrals import averages, standard
 from refprior.symbolic.kernels import (
     bits,
@@ -21,6 +21,7 @@ from refprior.symbolic.kernels import (
     resolve,
     separate,
     tidy,
+    untangled,
 )
 from refprior.symbolic.quadrature import Block, Quadrature, outcomes
 from refprior.symbolic.regions import Interval, Lattice, Region, inside, is_table
@@ -435,3 +436,98 @@ def test_equations_that_are_linear_only_once_cleared():
     assert roots(t - x, x) == [t]
     assert roots(x**5 * (x - 1) * exp(x), x) == [0, 1]
     assert roots(x**3 - x - 1, x) == roots(x**4 - x - 1, x) == []
+
+
+@pytest.mark.parametrize(
+    ("equation", "found"),
+    [
+        (x - t, [t]),
+        (t - x, [t]),
+        (u * x + t, [-t / u]),
+        (x * (sp.expand((t + 1) ** 2) - (t + 1) ** 2) + 1, []),
+        (y * (x - t) * exp(x) / (1 + x), [t]),
+        ((x - t) ** 3, [t]),
+        ((x - t) * (x - u), []),
+        (x**2 - t, []),
+        (abs(x) - t, []),
+    ],
+)
+def test_a_linear_root_is_the_only_one_and_needs_no_solver(equation, found):
+    assert _linear_root(equation, x) == found
+
+
+def test_a_multiple_of_the_unknown_is_not_factorised():
+    assert _linear_root(x * t + t**2 - t, x) == [(t - t**2) / t]
+
+
+def test_linear_equations_are_solved_first_and_the_rest_left_to_the_caller():
+    assert list(solutions([x**2 - t**2, x - t], [x])) == [{x: t}]
+    assert list(solutions([x - t, x - u], [x])) == [{x: t}]
+
+
+def test_a_factor_that_cannot_be_solved_hides_no_other():
+    hard = x + sp.cos(x)
+    assert roots(hard * (x - t) * (exp(x) - u) * (x + sp.sin(x)), x) == [t, log(u)]
+
+
+def candidates(weight, domain):
+    return list(integrals._candidates(weight, x, REGION.on({x: Interval(*domain)})))
+
+
+def test_new_variables_are_measured_from_an_end():
+    two, five = 2 * ONE, 5 * ONE
+    assert candidates(ONE, (two, five)) == [(x - 2) / 3]
+    assert candidates(x - 3, (3 * ONE, five)) == [(5 - x) / 2, x / 3, (x - 3) / 2]
+    assert candidates(x + 1, (ZERO, oo)) == [x, x]
+    assert candidates(x - 1, (-oo, ZERO)) == [-x]
+    assert candidates(x, (two, oo)) == [x / 2 - 1, x, x - 2]
+    assert candidates(exp(1 - t * x - u / x), LINE) == [t * x + u / x, u / x, t * x]
+
+
+def test_a_pivot_need_not_be_linear_in_the_variable():
+    z = log(t) / u
+    weight = 1 / (t * sp.cosh(z) ** 2)
+    found = integrals._pivotal(weight, [sp.tanh(z) ** 2, z * u], t, REGION)
+    assert found.means == [Rational(1, 3), 0]
+
+
+def test_a_lattice_with_no_first_value_is_summed_through_zero():
+    even = REGION.on({x: lattice(-oo, 0, 2)})
+    assert averages(2**x, [], x, even).total == Rational(4, 3)
+
+
+def test_a_logarithm_opens_only_a_rational_sum():
+    assert logarithm(1 - p**2, REGION) == log(1 - p) + log(1 + p)
+    for whole in 1 - exp(-2 * t), t - t**2 * sp.sin(p) + 1:
+        assert len(logarithm(whole, REGION).atoms(log)) == 1
+    assert not logarithm(sp.binomial(t + u, t), REGION).has(sp.Piecewise)
+    assert not logarithm(sp.rf(t, u), REGION).has(sp.Piecewise)
+
+
+def test_a_special_function_is_named_once_and_a_plain_sum_is_left():
+    spread = sp.erf(t) * t + sp.erf(t) * t * u + 1
+    assert exponential(log(spread), REGION) == t * (u + 1) * sp.erf(t) + 1
+    assert exponential(log(sp.erf(t * u + t)), REGION) == sp.erf(t * u + t)
+
+
+def test_trigonometric_identities_are_applied():
+    assert untangled(sp.sin(x) ** 2 + sp.cos(x) ** 2) == 1
+    assert untangled(sp.cosh(x) ** 2 - sp.sinh(x) ** 2) == 1
+
+
+def test_a_shared_long_factor_is_reduced_and_a_root_of_one_is_left_whole():
+    many = sp.Add(*sp.symbols("z:9"))
+    long = t * many + t * (1 - many)
+    assert factored(x / long) == x / t
+    assert factored(many * sqrt(x**2 - 1)) == many * sqrt(x**2 - 1)
+
+
+def test_an_interval_has_a_plain_value_within_it():
+    intervals = (2, 5), (2, oo), (-oo, 2), (-oo, oo)
+    found = [Interval(*sp.Tuple(*ends)).interior for ends in intervals]
+    assert found == [Rational(7, 2), 3, 1, 0]
+
+
+def test_a_function_that_numpy_has_is_not_left_to_mpmath():
+    assert [_is_special(f) for f in (sp.sin(x), abs(x), sp.erf(x))] == [0, 0, 1]
+    assert not _is_special(sp.Piecewise((x, x > 0), (0, True)))

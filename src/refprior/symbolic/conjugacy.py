@@ -113,12 +113,9 @@ def find_update(pair: Pair) -> Update:
         if _obeys_bayes(pair, posterior):
             return Update(posterior, pair.n, pair.means)
     rational = all(old.is_rational_function(*parameters) for old, _ in matches)
-    if rational and len(found) == 1:
-        for old, new in matches:
-            if not region.equal(old.xreplace(found[0]), new):
-                raise _not_conjugate(
-                    "no {} match every term of the posterior", [*parameters]
-                )
+    matched = (region.equal(old.xreplace(*found), new) for old, new in matches)
+    if rational and len(found) == 1 and not all(matched):
+        raise _not_conjugate("no {} match every term of the posterior", [*parameters])
     raise UndecidedError("the posterior's {} could not be solved for", [*parameters])
 
 
@@ -140,7 +137,7 @@ def _matching_terms(pair: Pair) -> list[tuple[sp.Expr, sp.Expr]]:
             "no conjugate update was found: {} does not separate from {} in the "
             "family's logarithm",
             list(prior.theta),
-            [z for z in prior.parameters if tangled[0].has(z)],
+            [z for z in prior.parameters if sp.Tuple(*tangled).has(z)],
         )
     added = _terms(logarithm(pair.density, region), prior.theta, region)
     if any(term.has(*pair.data) for term in added) and is_table(pair.data):
@@ -180,7 +177,7 @@ def _interpolated(pair: Pair) -> sp.Expr:
 def _in_one_basis(pair: Pair, before: Terms, added: Terms) -> tuple[Terms, Terms]:
     """Restate both in linearly independent terms, such as 1/(1+θ) for θ/(1+θ)."""
     rng, point = random.Random(0), pair.region.points[0]
-    terms = [t for t in before | added if t != 1]
+    terms = list(before | added)
     places = [draw(pair.prior.support, point, rng, 2) for _ in range(len(terms) + 6)]
     basis = {sp.S.One: np.ones(len(places))}
     for term in terms:

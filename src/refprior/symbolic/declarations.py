@@ -118,7 +118,7 @@ class Symbols:
         region = Region.spanning(domains, self.constants, density)
         for theirs, ours in self.inward.items():
             # SymPy has already simplified the density on that false assumption.
-            if theirs.is_nonnegative and any(p.get(ours, 0) < 0 for p in region.points):
+            if theirs.is_nonnegative and any(p[ours] < 0 for p in region.points):
                 raise ModelError(f"{theirs} is assumed positive, but its domain is not")
         return region
 

@@ -43,27 +43,29 @@ def solutions(
             yield {unknown: root.xreplace(later)} | later
 
 
+def _vanishing_factors(equation: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
+    """The factors, without their powers, that the unknown might make zero."""
+    factors = sp.Mul.make_args(factored(equation).as_numer_denom()[0])
+    bases = (factor.base if factor.is_Pow else factor for factor in factors)
+    return [base for base in bases if base.has(unknown) and base.is_zero is not False]
+
+
 def _linear_root(equation: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
     constant, rest = equation.as_independent(unknown, as_Add=True)
     if not (slope := rest / unknown).has(unknown):
         return [-constant / slope] if factored(slope) != 0 else []
-    top = factored(equation).as_numer_denom()[0]
-    factors = [
-        f for f in sp.Mul.make_args(top) if f.has(unknown) and f.is_zero is not False
-    ]
-    if len(factors) != 1 or not factors[0].is_polynomial(unknown):
+    factors = _vanishing_factors(equation, unknown)
+    top = sp.Mul(*factors)
+    if len(factors) != 1 or not top.is_polynomial(unknown):
         return []
-    slope = derivative(factors[0], unknown)
-    return [] if slope.has(unknown) else [-factors[0].subs(unknown, 0) / slope]
+    slope = derivative(top, unknown)
+    return [] if slope.has(unknown) else [-top.subs(unknown, 0) / slope]
 
 
 def roots(equation: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
     """Candidate roots of one equation, factor by factor."""
     found = []
-    for factor in sp.Mul.make_args(factored(equation).as_numer_denom()[0]):
-        base = factor.base if factor.is_Pow else factor
-        if not base.has(unknown) or base.is_zero is False:
-            continue
+    for base in _vanishing_factors(equation, unknown):
         if linear := _linear_root(base, unknown):
             found += linear
         elif base.is_polynomial(unknown):

@@ -41,6 +41,11 @@ class _Arithmetic(threading.local):
             "power": lambda x, y: mp.power(x, self.bounded(y)),
         }
         self.compiled: dict[sp.Basic, Callable[[Point], Any]] = {}
+        # The same coordinates recur, and a float converts exactly at any precision.
+        self.from_float = functools.lru_cache(maxsize=4096)(mp.convert)
+
+    def convert(self, number: Any) -> Any:
+        return (self.from_float if type(number) is float else self.mp.convert)(number)
 
     def bounded(self, exponent: Any) -> Any:
         # A tower of exponentials would stall in C, out of the time limit's reach.
@@ -100,7 +105,8 @@ def value(expr: sp.Basic, point: Point, digits: int = DIGITS) -> Any:
     if expr not in compiled:
         if expr.has(sp.zoo, sp.nan):
             return mp.nan
-        compiled[expr] = _compile(expr, _PrecisePrinter, _arithmetic.names, mp.convert)
+        names, convert = _arithmetic.names, _arithmetic.convert
+        compiled[expr] = _compile(expr, _PrecisePrinter, names, convert)
     try:
         result = mp.convert(compiled[expr](point))
     except (ArithmeticError, ValueError, TypeError):  # A pole, or a complex comparison.

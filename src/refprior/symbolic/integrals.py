@@ -23,6 +23,7 @@ from .kernels import (
     logarithm,
     resolve,
     separate,
+    varying,
 )
 from .limits import edges, is_finite
 from .quadrature import Block
@@ -133,11 +134,12 @@ def _candidates(weight: sp.Expr, x: sp.Symbol, region: Region) -> Iterator[sp.Ex
             elif factored(level) != 0:
                 yield region.sign(part / level - 1) * (part / level - 1)
         if is_exponent:
-            terms = separate(part, [x], region)
+            terms = varying(part, [x], region)
             yield from (-c * t for t, c in sorted(terms.items(), key=str))
         elif not part.is_Add:
             yield part
-    yield from filter(is_finite, [(x - low) / (high - low), x - low])
+    if not low.is_infinite:
+        yield x - low if high.is_infinite else (x - low) / (high - low)
 
 
 def _substituted(

@@ -24,6 +24,9 @@ def factored(expr: sp.Expr, symbols: int = 8) -> sp.Expr:
         return expr
     if len(expr.free_symbols) <= symbols and bits(expr) < 400:
         return sp.factor(expr)
+    if expr.is_Mul:  # Many expressions may share a long factor, which is then cached.
+        powers = (factor.as_base_exp() for factor in expr.args)
+        expr = sp.Mul(*((factored(b) if p.is_Integer else b) ** p for b, p in powers))
     top, bottom = sp.fraction(sp.together(expr))
     return _opened(top) / _opened(bottom)
 
@@ -177,6 +180,11 @@ def separate(expr: sp.Expr, variables: Collection[sp.Symbol], region: Region) ->
     return split(expr)
 
 
+def varying(expr: sp.Expr, variables: Collection[sp.Symbol], region: Region) -> Terms:
+    """As `separate`, without the constant."""
+    return {t: c for t, c in separate(expr, variables, region).items() if t != 1}
+
+
 def _collect(pairs: Iterable[tuple[sp.Expr, sp.Expr]]) -> Terms:
     groups: dict[sp.Expr, list[sp.Expr]] = {}
     for term, coefficient in pairs:
@@ -198,9 +206,10 @@ def exponential(exponent: sp.Expr, region: Region) -> sp.Expr:
             f for f in sp.Mul.make_args(term) if isinstance(f, sp.log | sp.loggamma)
         ]
         if len(logs) == 1:
-            (inner,) = logs[0].args
-            base = inner if isinstance(logs[0], sp.log) else sp.gamma(inner)
-            powers.append((base, term / logs[0]))
+            (log,) = logs
+            (inner,) = log.args
+            base = inner if isinstance(log, sp.log) else sp.gamma(inner)
+            powers.append((base, term / log))
         else:
             rest.append(term)
     bases: dict[sp.Expr, list[sp.Expr]] = {}
@@ -231,6 +240,4 @@ def _shortened(bases: list[sp.Expr]) -> list[sp.Expr]:
 
 def kernel(expr: sp.Expr, theta: Collection[sp.Symbol], region: Region) -> sp.Expr:
     """The tidy density, free of constant factors, whose logarithm is the expression."""
-    terms = separate(expr, theta, region)
-    terms.pop(sp.S.One, None)
-    return exponential(combine(terms), region)
+    return exponential(combine(varying(expr, theta, region)), region)

@@ -6,7 +6,7 @@ import sympy as sp
 
 from .derivation import Steps
 from .evaluation import value
-from .kernels import combine, factored, kernel, logarithm, separate
+from .kernels import combine, factored, kernel, logarithm, varying
 from .limits import Edge, is_finite
 from .regions import Domains, Interval, Region, inside
 from .validated import Prior
@@ -79,9 +79,7 @@ def _anchor(prior: Prior, support: Domains) -> Place:
 def _interior_point(domains: Domains) -> Place:
     point: Place = {}
     for symbol, domain in domains.items():
-        low, high = (end.xreplace(point) for end in domain)
-        options = (low + high) / 2, low + 1, high - 1, sp.S.Zero
-        point[symbol] = next(filter(is_finite, options))
+        point[symbol] = domain.interior.xreplace(point)
     return point
 
 
@@ -127,8 +125,8 @@ def _guesses(
     if is_finite(direct := edge.substitute(density)):
         logs = logarithm(direct, region)
         yield logs - logs.xreplace(anchor)
-    terms = separate(logarithm(density, region), anchor, region)
-    rises = {t - t.xreplace(anchor): c for t, c in terms.items() if t != 1}
+    terms = varying(logarithm(density, region), anchor, region)
+    rises = {t - t.xreplace(anchor): c for t, c in terms.items()}
     # A term free of s needs only the limit of its coefficient.
     limits = {t: edge.guess(c) for t, c in rises.items() if not t.has(edge.s)}
     tangled = [t * c for t, c in rises.items() if t.has(edge.s)]

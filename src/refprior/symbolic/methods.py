@@ -200,7 +200,8 @@ def _without(expr: sp.Expr, idle: list[sp.Symbol]) -> sp.Expr:
 def _forgetting(pair: Pair, update: Update) -> tuple[Edge, Centre]:
     """The value of s at which a₁ is free of a, and what a₁ then is."""
     centre, region, witnesses = list(pair.prior.centre), pair.region, []
-    for edge in _candidates(pair, derivative(update[centre[0]], centre[0])):
+    first, *_ = centre
+    for edge in _candidates(pair, derivative(update[first], first)):
         limits = [tidy(edge.limit(update[a], region), region) for a in centre]
         if all(map(is_finite, limits)):
             witnesses.append((edge.at, _first_dependence(pair, limits, centre)))
@@ -281,10 +282,9 @@ def _balancing(pair: Pair, balance: sp.Expr) -> sp.Expr:
     found = roots(balance, s)
     # A small sample may put ŝ out of range, so any one point is enough.
     valid = [root for root in found if any(pair.region.holds(s, root))]
-    if len(valid) == 1 and pair.region.equal(
-        balance.xreplace({s: valid[0]}), sp.S.Zero
-    ):
-        return tidy(valid[0], pair.region)
+    match valid:
+        case [root] if pair.region.equal(balance.xreplace({s: root}), sp.S.Zero):
+            return tidy(root, pair.region)
     if not valid and (found or not balance.has(s)):
         raise FailsError("no value of {} gives prior and sample equal weight", s)
     raise UndecidedError("{} = 0 could not be solved for one value of {}", balance, s)

@@ -13,7 +13,7 @@ from .declarations import Symbols, constant, read_expression
 from .equations import roots
 from .evaluation import finite, value
 from .integrals import standard
-from .kernels import combine, factored, kernel, logarithm, separate
+from .kernels import combine, factored, kernel, logarithm, varying
 from .limits import Edge, edges
 from .models import Likelihood, sampling_of
 from .regions import Domains, Interval, Region, defining, inside, rename
@@ -105,8 +105,7 @@ def posterior_is_proper(
     verdict = _location_scale(density.xreplace(known), domains, model, known, counts)
     if verdict is not None:
         return verdict
-    terms = separate(model.log_density, model.theta, model.region)
-    logs = combine({t: c for t, c in terms.items() if t != 1})
+    logs = combine(varying(model.log_density, model.theta, model.region))
     total = sp.Add(
         *(n * logs.xreplace(row) for row, n in zip(rows, counts.values(), strict=True))
     )
@@ -204,7 +203,7 @@ def _has_finite_mass(density: sp.Expr, region: Region) -> bool:
     if not theta:
         return True
     logs = logarithm(density, region)
-    terms = {t: c for t, c in separate(logs, theta, region).items() if t != 1}
+    terms = varying(logs, theta, region)
     density = kernel(logs, theta, region)
     innermost = [z for z in reversed(theta) if not defining(*theta.values()).has(z)]
     for z in innermost:
@@ -213,7 +212,7 @@ def _has_finite_mass(density: sp.Expr, region: Region) -> bool:
         if not sp.Tuple(own, *theta[z]).has(*rest.domains):
             if not _converges_everywhere(own, z, region):
                 return False
-            return _has_finite_mass(kernel(combine(terms) - own, theta, region), rest)
+            return _has_finite_mass(kernel(logs, rest.domains, region), rest)
     for z in innermost:
         rest = Region({y: d for y, d in theta.items() if y != z}, region.points)
         if found := standard(density, [], z, region):
@@ -235,8 +234,7 @@ def _poles(logs: sp.Expr, z: sp.Symbol, region: Region) -> tuple[set[sp.Expr], b
     risky = sp.Tuple(
         *(
             term.args[0] if isinstance(term, sp.log) and power.is_positive else term
-            for term, power in separate(logs, [z], region).items()
-            if term != 1
+            for term, power in varying(logs, [z], region).items()
         )
     )
     bases = {f.args[0] for f in risky.atoms(sp.log)}

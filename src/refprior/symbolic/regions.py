@@ -20,6 +20,13 @@ class Interval(NamedTuple):
     low: sp.Expr
     high: sp.Expr
 
+    @property
+    def interior(self) -> sp.Expr:
+        """A plain value within it."""
+        if self.low.is_infinite:
+            return sp.S.Zero if self.high.is_infinite else self.high - 1
+        return self.low + 1 if self.high.is_infinite else (self.low + self.high) / 2
+
 
 class Lattice(NamedTuple):
     """The values of a count, from low to high inclusive."""
@@ -53,6 +60,11 @@ def defining(*domains: Domain) -> sp.Tuple:
 @sp.cacheit
 def _bounding(domain: Domain) -> set[sp.Symbol]:
     return defining(domain).free_symbols
+
+
+def moved_by(symbols: Iterable[sp.Symbol], domains: Domains) -> Domains:
+    """The domains that have one of the symbols in an end."""
+    return {z: d for z, d in domains.items() if not _bounding(d).isdisjoint(symbols)}
 
 
 def is_table(data: Domains) -> bool:

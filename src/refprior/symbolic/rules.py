@@ -10,7 +10,7 @@ from sympy.polys.matrices import DomainMatrix
 from .derivation import Derivation, Steps, derive
 from .evaluation import value
 from .information import as_numbers, information
-from .kernels import combine, kernel, logarithm, separate, tidy, untangled
+from .kernels import combine, kernel, logarithm, tidy, untangled, varying
 from .models import Likelihood, sampling_of
 from .regions import Domains, Region, defining, draw
 from .timelimit import TIMEOUT
@@ -125,7 +125,7 @@ def _places(theta: list[sp.Symbol], order: Sequence[sp.Symbol] | None) -> list[i
     """Where each parameter of the order stands in the likelihood."""
     names = [z.name for z in theta]
     if order is None and len(theta) == 1:
-        return [0]
+        order = theta
     given = [str(z) for z in order] if np.iterable(order) else [str(order)]
     if sorted(given) != sorted(names) or isinstance(order, set | frozenset):
         raise ModelError(f"order must list each of {', '.join(names)} once: {order!r}")
@@ -147,10 +147,8 @@ def _determinant(matrix: sp.ImmutableMatrix, region: Region) -> sp.Expr:
     determinant = tidy(
         untangled(found.xreplace({v: k for k, v in names.items()})), region
     )
-    if (
-        region.equal(determinant / sp.Mul(*matrix.diagonal()), sp.S.Zero)
-        or determinant == 0
-    ):
+    relative = determinant / sp.Mul(*matrix.diagonal())
+    if determinant == 0 or region.equal(relative, sp.S.Zero):
         raise FailsError("the information is singular: the data do not identify θ")
     return determinant
 
@@ -158,8 +156,7 @@ def _determinant(matrix: sp.ImmutableMatrix, region: Region) -> sp.Expr:
 def _factor(partial: sp.Expr, z: sp.Symbol, model: Sampling) -> sp.Expr:
     """The factor of √h that is a function of one parameter alone."""
     region, others = model.region, [y for y in model.theta if y != z]
-    terms = separate(logarithm(partial, region) / 2, [z], region)
-    logs = combine({term: c for term, c in terms.items() if term != 1})
+    logs = combine(varying(logarithm(partial, region) / 2, [z], region))
     if region.variation(logs.diff(z), others):
         raise UndecidedError(
             "the information does not factorise: that about {} is not a function of "

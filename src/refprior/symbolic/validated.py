@@ -12,9 +12,9 @@ from .declarations import Symbols
 from .equations import roots
 from .evaluation import Point, finite, value
 from .kernels import logarithm
-from .limits import edges
+from .limits import edges, is_finite
 from .quadrature import Quadrature
-from .regions import Domains, Interval, Region, defining, draw, inside, rename
+from .regions import Domains, Interval, Region, defining, draw, inside, moved_by, rename
 from .tails import diverges
 from .verdicts import ModelError, UndecidedError, say
 from .witnesses import plain_points, plainest
@@ -155,7 +155,7 @@ def bounds_from_data(
 def _require_present(parameters: Domains, variables: Domains, density: sp.Expr) -> None:
     """A variable may be absent only if its range moves, as a uniform's does."""
     present = sp.Tuple(density, defining(*variables.values())).free_symbols
-    moving = {z for z, domain in variables.items() if defining(domain).has(*parameters)}
+    moving = moved_by(parameters, variables).keys()
     for symbol in variables | parameters:
         if symbol not in present | moving:
             raise ModelError(f"{symbol} is missing from the density")
@@ -181,6 +181,26 @@ def _require_positive(density: sp.Expr, region: Region) -> None:
             )
 
 
+def _on_the_way(
+    logs: sp.Expr, z: sp.Symbol, near: Point, domains: Domains
+) -> sp.Expr | None:
+    """The log of the mass along a path on which z goes to a point near its edge.
+
+    The other variables stand still if their ranges allow it. One may be carried along
+    with its range, and for more than one there is no answer.
+    """
+    moving = moved_by({z}, domains)
+    if inside(moving, near):
+        return logs
+    (y, domain), *others = moving.items()
+    if others or moved_by({y}, domains) or not isinstance(domain, Interval):
+        return None
+    width = domain.high - domain.low
+    return logs.xreplace({y: domain.interior}) + sp.log(
+        width if is_finite(width) else 1
+    )
+
+
 def _require_integrable(
     logs: sp.Expr, domains: Domains, region: Region, fault: str
 ) -> None:
@@ -188,15 +208,18 @@ def _require_integrable(
     mass must be infinite at every point, and otherwise at one."""
     has_constants = bool(logs.free_symbols - region.domains.keys())
     for z, domain in domains.items():
-        own = logs.as_independent(z, as_Add=True)[1]
-        for edge in [] if isinstance(domain, sp.FiniteSet) else edges(z, domain):
+        ends = [] if isinstance(domain, sp.FiniteSet) else edges(z, domain)
+        for edge, near in zip(ends, region.extremes(z), strict=False):
             if not (edge.at.is_infinite or isinstance(domain, Interval)):
                 continue
+            if (path := _on_the_way(logs, z, near, domains)) is None:
+                continue
+            own = path.as_independent(z, as_Add=True)[1]
             infinite = partial(diverges, own, edge)
             if (all if has_constants else any)(map(infinite, region.points)):
                 point = plainest(
                     next(filter(infinite, region.points)), region, infinite
                 )
-                where = {y: x for y, x in point.items() if y != z and logs.has(y)}
+                where = {y: x for y, x in point.items() if y != z and path.has(y)}
                 template = "{}: its mass is infinite as {} tends to {}, at {}"
                 raise ModelError(say(template, fault, z, edge.at, where))
