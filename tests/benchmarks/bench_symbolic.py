@@ -7,6 +7,7 @@ The models are those of ``tests/symbolic/cases.py``.
 
 import statistics
 import sys
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -86,8 +87,8 @@ def jeffreys_rows():
     finished = [name for name, (_, answered) in theirs.items() if answered]
     for way, label in enumerate(WAYS):
         yield race_row(
-            f"Jeffreys's prior, {label}: median of the {len(finished)} models in "
-            f"{len(theirs)} that SymPy finishes in {PATIENCE} s (we solve all)",
+            f"Jeffreys's prior, {label} (median of the {len(finished)} models in "
+            f"{len(theirs)} that SymPy finishes in {PATIENCE} s; we solve all)",
             statistics.median(ours[name][way] for name in finished),
             "`sympy.stats.E` of the Hessian",
             statistics.median(theirs[name][0] for name in finished),
@@ -134,7 +135,7 @@ def method_rows():
     answered = sum(answered for _, answered in theirs)
     for way, label in enumerate(WAYS):
         yield race_row(
-            f"Method 1, {label}: total over {len(ours)} families (SymPy answers "
+            f"Method 1, {label} (total over {len(ours)} families; SymPy answers "
             f"{answered}, unchecked, within {PATIENCE} s each)",
             sum(times[way] for times in ours),
             "`sympy.limit` of the ratio",
@@ -159,7 +160,27 @@ def held(result):
 
 def budget_row(job, seconds, budget):
     result = "met" if seconds < budget else "missed"
-    return [job, duration(seconds), "", "", "", f"under {duration(budget)}", result]
+    return [job, duration(seconds), "", "", f"{duration(budget)}: {result}"]
+
+
+def length(thing):
+    """The symbols and numbers that it takes to write a question or an answer."""
+    match thing:
+        case rp.Family():
+            return length([thing.density, thing.theta, thing.centre])
+        case rp.Likelihood():
+            return length([thing.density, thing.theta, thing.data])
+        case rp.Derivation():
+            return length([thing.density, thing.domain])
+        case Mapping():
+            return length(list(thing.items()))
+        case np.ndarray():
+            return thing.size
+        case list() | tuple() | sp.MatrixBase():
+            return sum(map(length, thing))
+        case sp.Basic() if thing.args:
+            return length(thing.args)
+    return 1
 
 
 def growth_rows():
@@ -247,8 +268,10 @@ def growth_rows():
     ]
     for name, size, function, inputs in jobs:
         small, large = (cold(partial(function, *inputs(k))) for k in (size, 10 * size))
-        sizes = f"{size:,} and {10 * size:,}"
-        yield [name, sizes, duration(small), duration(large), f"{large / small:.1f}×"]
+        sizes = f"{size:,} to {10 * size:,}"
+        less, more = (length([i := inputs(k), function(*i)]) for k in (size, 10 * size))
+        growth = f"{large / small:.0f}×", f"{more / less:.0f}×"
+        yield [f"{name}, {sizes}", duration(small), duration(large), *growth]
 
 
 if __name__ == "__main__":
@@ -257,5 +280,5 @@ if __name__ == "__main__":
     rp.method3(families.normal(), likelihoods.normal_mean()).to_numpy()
     print_table(RACE_HEADER, [*jeffreys_rows(), *method_rows()])
     print_table(
-        ["Function, and what grows", "Sizes", "Small", "Large", "Growth"], growth_rows()
+        ["Function, and what grows", "Small", "Large", "Time", "Length"], growth_rows()
     )

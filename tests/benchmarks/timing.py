@@ -18,11 +18,11 @@ def best_time(job: Callable[[], object], repeats: int = 3, reset=lambda: None) -
 def duration(seconds: float) -> str:
     for unit, size in (("s", 1), ("ms", 1e-3)):
         if seconds >= size:
-            return f"{seconds / size:.3g} {unit}"
-    return f"{seconds / 1e-6:.3g} µs"
+            return f"{seconds / size:.3g}\N{NO-BREAK SPACE}{unit}"
+    return f"{seconds / 1e-6:.3g}\N{NO-BREAK SPACE}µs"
 
 
-RACE_HEADER = ["Job", "Ours", "Beside", "Theirs", "Ratio", "Goal", "Result"]
+RACE_HEADER = ["Job, and its rival", "Ours", "Theirs", "Ratio", "Goal"]
 
 
 def race_row(
@@ -31,8 +31,8 @@ def race_row(
     """A row under ``RACE_HEADER``; ``goal`` is how many times faster we aim to be."""
     ratio = theirs / ours
     result = "met" if ratio >= goal else "missed"
-    times = [duration(ours), rival, duration(theirs)]
-    return [job, *times, f"{ratio:,.1f}×", f"{goal:g}×", result]
+    times = duration(ours), duration(theirs)
+    return [f"{job}, beside {rival}", *times, f"{ratio:,.1f}×", f"{goal:g}×: {result}"]
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
