@@ -393,9 +393,14 @@ def test_the_tails_are_examined_if_a_moderate_total_does_not_settle(monkeypatch,
     assert bool(examined) == (place < 3)
 
 
-def test_a_total_that_underflows_or_overflows_is_no_evidence():
-    totals = list(enumerate([0, np.inf, 2, np.nan, 0, np.inf, 2, 3]))
-    assert validated._discord(totals, 1e-5) == [(2, 2), (7, 3)]
+def test_a_total_that_overflows_or_does_not_settle_is_no_evidence():
+    totals = list(enumerate([np.inf, 2, np.nan, np.inf, 2, 3]))
+    assert validated._discord(totals, 1e-5) == [(1, 2), (5, 3)]
+
+
+def test_a_range_that_loses_all_the_mass_far_out_is_refused():
+    with pytest.raises(ValueError, match="does not sum to 1, or to any constant"):
+        sampling(normal(x, theta, 1), LINE, (-100, 100))
 
 
 @pytest.mark.parametrize("place", range(6))

@@ -23,8 +23,15 @@ from refprior.symbolic.kernels import (
     tidy,
     untangled,
 )
-from refprior.symbolic.quadrature import Block, Quadrature, outcomes
-from refprior.symbolic.regions import Interval, Lattice, Region, inside, is_table
+from refprior.symbolic.quadrature import Block, Quadrature
+from refprior.symbolic.regions import (
+    Interval,
+    Lattice,
+    Region,
+    inside,
+    is_table,
+    outcomes,
+)
 from refprior.symbolic.verdicts import UndecidedError
 
 p, t, u = sp.symbols("p t u", positive=True)

@@ -15,8 +15,7 @@ from .kernels import Terms, combine, factored, logarithm, separate, tidy
 from .models import Family, Likelihood
 from .pairing import Pair
 from .printing import aligned, latex, plain
-from .quadrature import outcomes
-from .regions import Domains, Region, draw, inside, is_table
+from .regions import Domains, Region, draw, inside, is_table, outcomes
 from .timelimit import TIMEOUT, within
 from .validated import bounds_from_data
 from .verdicts import FailsError, UndecidedError

@@ -10,8 +10,8 @@ from .evaluation import Point, value
 from .integrals import averages
 from .kernels import combine, derivative, factored, separate, tidy, untangled
 from .models import Likelihood, sampling_of
-from .quadrature import Quadrature, outcomes
-from .regions import is_table
+from .quadrature import Quadrature
+from .regions import is_table, outcomes
 from .timelimit import TIMEOUT, within
 from .validated import Sampling
 from .verdicts import FailsError, UndecidedError

@@ -10,8 +10,7 @@ from sympy.printing.conventions import split_super_sub
 from .evaluation import Point, value
 from .models import Family, Likelihood, prior_of, sampling_of
 from .printing import latex
-from .quadrature import outcomes
-from .regions import Region, draw, is_table, rename
+from .regions import Region, draw, is_table, outcomes, rename
 from .verdicts import ModelError
 
 

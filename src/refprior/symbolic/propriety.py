@@ -2,10 +2,9 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import sympy as sp
 from sympy.core.assumptions import check_assumptions
 
@@ -16,7 +15,8 @@ from .integrals import standard
 from .kernels import combine, factored, kernel, logarithm, varying
 from .limits import Edge, edges
 from .models import Likelihood, sampling_of
-from .regions import Domains, Interval, Region, defining, inside, rename
+from .observations import read_observations, require_possible
+from .regions import Domains, Interval, Region, defining, rename
 from .tails import converges, diverges
 from .validated import Sampling, bounds_from_data
 from .verdicts import ModelError, UndecidedError
@@ -85,13 +85,13 @@ def posterior_is_proper(
     names = {z.name: z for z in model.symbols.outward}
     used = sp.Tuple(density, *domains, defining(*domains.values())).free_symbols
     inward = {z: names.get(z.name, z) for z in used}
-    domains, counts = rename(domains, inward), _observations(data, model.data)
+    domains, counts = rename(domains, inward), read_observations(data, model.data)
     others = {*inward.values(), *model.symbols.constants} - {*domains}
     model.require_cover(Region.spanning(domains, others, sp.S.One))
     rows = [dict(zip(model.data, row, strict=True)) for row in counts]
     known = known_values(constants, model.density, model.theta | model.data)
     for row in rows:
-        _require_possible(row, rename(model.data, known))
+        require_possible(row, rename(model.data, known))
     for x, _, z, side, bound in bounds_from_data(model.data, model.theta, model.region):
         ends: list = list(domains[z])
         ends[side] = (sp.Max, sp.Min)[side](
@@ -154,47 +154,6 @@ def _location_scale(
         for i, j in (split[0], split[-1])
     }
     return False if False in verdicts else None if None in verdicts else True
-
-
-def _observations(data: Any, parts: Domains) -> Counter:
-    """How often each observation occurs, as a tuple of exact numbers."""
-    if np.ma.is_masked(data):
-        raise ModelError("the data have a masked entry")
-    table = np.array(list(data) if isinstance(data, Iterator) else data, dtype=object)
-    if len(parts) == 1 and table.ndim < 2:
-        table = table.reshape(-1, 1)
-    ragged = not all(isinstance(entry, Hashable) for entry in table.flat)
-    if ragged or table.ndim != 2 or table.shape[1] != len(parts) or not table.size:
-        raise ModelError(
-            f"data must list one or more observations of {', '.join(map(str, parts))}"
-        )
-    counts: Counter = Counter()
-    for row, count in Counter(map(tuple, table)).items():
-        exact = tuple(map(_datum, row))
-        if not all(x.is_number and x.is_finite for x in exact):
-            raise ModelError(f"the data must be finite numbers: {row}")
-        counts[exact] += count
-    return counts
-
-
-def _datum(x: Any) -> sp.Expr:
-    # A model's decimals are rounded, but data that differ in the last place are no tie.
-    if isinstance(x, bool | float | np.floating) and finite(x):
-        return sp.Rational(repr(float(x)))
-    return read_expression(x, "a datum")
-
-
-def _require_possible(row: dict, data: Domains) -> None:
-    for x, domain in data.items():
-        # An end that is not yet a number has become a bound on θ, or is a constant.
-        ends = [end.xreplace(row) for end in domain]
-        if not isinstance(domain, sp.FiniteSet):
-            ends[:2] = (
-                e if e.is_number else far
-                for e, far in zip(ends, (-sp.oo, sp.oo), strict=False)
-            )
-        if not inside({x: type(domain)(*ends)}, {x: float(row[x])}):
-            raise ModelError(f"the observation {x} = {row[x]} is outside its domain")
 
 
 def _has_finite_mass(density: sp.Expr, region: Region) -> bool:

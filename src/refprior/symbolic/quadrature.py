@@ -6,7 +6,7 @@ singular ends. It is written here because SciPy is slow to import and mpmath to 
 
 import functools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 import sympy as sp
@@ -14,7 +14,7 @@ from sympy.utilities.iterables import connected_components
 
 from .equations import kinks
 from .evaluation import Point, vectorised
-from .regions import Domain, Domains, Interval, Lattice, defining, numbers
+from .regions import Domain, Domains, Interval, Lattice, numbers
 
 MOST_NODES = 3_000_000
 
@@ -48,8 +48,9 @@ class Quadrature:
     def total(self, point: Point) -> float:
         """The density's total over the data, or NaN if that does not settle."""
         logs = [block.settle(point)[0] for block in self.blocks]
+        log_total = sum(logs) + self.rest(point)
         with np.errstate(over="ignore"):
-            return float(np.exp(sum(logs) + self.rest(point)))
+            return float(np.exp(log_total)) if np.isfinite(log_total) else math.nan
 
     def information(self, point: Point, theta: Domains) -> np.ndarray:
         """The covariance of the score, which is taken by central differences."""
@@ -144,21 +145,6 @@ class Block:
             columns[x] = nodes[rows, places]
             weights = weights[rows] * shares[rows, places]
         return point | columns, weights
-
-
-def outcomes(data: Domains) -> list[dict[sp.Symbol, sp.Expr]]:
-    """Every value of data that take a fixed, finite list of them."""
-    rows: list[dict] = [{}]
-    for x, domain in data.items():
-        rows = [row | {x: v} for row in rows for v in _values(domain, row)]
-    return rows
-
-
-def _values(domain: Domain, row: dict) -> Iterator[sp.Expr]:
-    ends = defining(domain).xreplace(row)
-    if isinstance(domain, Lattice):
-        return iter(sp.Range(ends[0], ends[1] + 1, ends[2]))
-    return iter(sp.ordered(set(ends)))
 
 
 def _nodes(

@@ -74,6 +74,21 @@ def is_table(data: Domains) -> bool:
     return not (continuous or ends.has(sp.oo, -sp.oo) or ends.free_symbols - {*data})
 
 
+def outcomes(data: Domains) -> list[dict[sp.Symbol, sp.Expr]]:
+    """Every value of data that take a fixed, finite list of them."""
+    rows: list[dict] = [{}]
+    for x, domain in data.items():
+        rows = [row | {x: v} for row in rows for v in _values(domain, row)]
+    return rows
+
+
+def _values(domain: Domain, row: dict) -> Iterator[sp.Expr]:
+    ends = defining(domain).xreplace(row)
+    if isinstance(domain, Lattice):
+        return iter(sp.Range(ends[0], ends[1] + 1, ends[2]))
+    return iter(sp.ordered(set(ends)))
+
+
 def numbers(domain: Domain, point: Point) -> list[float]:
     """The numbers that define a domain, at a point."""
     return [

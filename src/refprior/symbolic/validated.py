@@ -123,7 +123,7 @@ def _discord(
     totals: Iterable[tuple[Point, float]], tolerance: float
 ) -> list[tuple[Point, float]]:
     """The first total that settled and the first that differs from it, if any does."""
-    settled = (item for item in totals if 0 < item[1] < math.inf)
+    settled = (item for item in totals if finite(item[1]))
     for first in settled:
         for other in settled:
             if not math.isclose(first[1], other[1], rel_tol=tolerance):
