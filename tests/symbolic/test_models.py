@@ -330,6 +330,7 @@ TRIANGLE, WEDGE = {x: UNIT, y: (0, x)}, {x: POSITIVE, y: (x, oo)}
     [
         (x ** (a - 2) * (1 + y) ** -s, TRIANGLE),
         (x**a * exp(-s * y), WEDGE),
+        (x ** (a - 2) * y**-s, {x: UNIT, y: (1, 1 + x)}),
         (x ** (a - 3) * exp(-s * y * c), TRIANGLE | {c: (0, y)}),
         (x ** (a - 3) * exp(-s * y * c), TRIANGLE | {c: (0, x)}),
     ],
@@ -345,6 +346,7 @@ def test_mass_that_a_moving_range_keeps_finite_is_accepted(density, domains):
         (y**a / x ** (a + 2) * s**y, TRIANGLE, 0),
         (x**a * exp(s * (x - y)), WEDGE, oo),
         ((1 - x) ** -a * exp(-s * y), TRIANGLE, 1),
+        ((1 - x) ** -a * exp(-s * y * c), TRIANGLE | {c: (0, y)}, 1),
     ],
 )
 def test_infinite_mass_is_seen_along_a_moving_range(density, domains, edge):
@@ -415,3 +417,8 @@ def test_a_density_may_round_to_zero_only_far_out_and_never_be_negative(place, h
 def test_infinite_mass_is_reported_with_the_values_that_matter():
     with pytest.raises(ValueError, match=r"x tends to oo, at a = 1, s = 1$"):
         ordered(x**a * exp(s * (x - y)), WEDGE)
+
+
+def test_a_count_whose_total_settles_slowly_is_accepted():
+    slow = sampling(x ** (-1 - theta) / sp.zeta(1 + theta), (0, 0.1), sp.Naturals)
+    assert slow.data == {x: (1, oo, 1)}

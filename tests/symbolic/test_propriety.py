@@ -360,3 +360,8 @@ def test_poles_are_listed_in_every_period_or_said_to_be_incomplete():
     assert poles_of(1 / (x + sp.atan(x) + 9), -5, 5) == (set(), True)
     assert poles_of(1 / (c + sp.cos(c)) * x, -5, 5) == (set(), True)
     assert poles_of(trigamma(x), -5, 5) == (set(), False)
+
+
+@pytest.mark.parametrize("power", [-1, Rational(-3, 2)])
+def test_a_pole_along_the_diagonal_has_infinite_mass(power):
+    assert not prior(abs(t1 - t2) ** power, {t1: UNIT, t2: UNIT}).is_proper()

@@ -305,3 +305,8 @@ def test_a_determinant_with_a_term_shared_by_every_entry():
     for singular in [[p, 0], [0, 0]], [[p, p], [p, p + disguised]]:
         with pytest.raises(FailsError, match="singular"):
             rules._determinant(sp.ImmutableMatrix(singular), region)
+
+
+def test_a_parameter_with_no_information_at_all():
+    disguised = normal(x, alpha, 1) * (sp.sin(beta) ** 2 + sp.cos(beta) ** 2)
+    assert "singular" in jeffreys(two(disguised, LINE)).reason

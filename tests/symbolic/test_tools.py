@@ -231,6 +231,7 @@ def test_equations():
     assert roots(t * (t - u) ** 2 / (t + 1), t) == [u]
     assert roots(exp(x) - t, x) == [log(t)]
     assert roots(x + sp.cos(x), x) == []
+    assert roots(2 * exp(t) - 1, t) == [-log(2)]  # The caller decides what is in range.
     assert set(kinks(abs(x - t) + sp.Piecewise((1, 2 * x < u), (2, True)), x)) == {
         t,
         u / 2,
@@ -457,6 +458,7 @@ def test_equations_that_are_linear_only_once_cleared():
         ((x - t) * (x - u), []),
         (x**2 - t, []),
         (abs(x) - t, []),
+        (x + sp.sign(x) - t, []),
     ],
 )
 def test_a_linear_root_is_the_only_one_and_needs_no_solver(equation, found):
@@ -505,6 +507,7 @@ def test_a_lattice_with_no_first_value_is_summed_through_zero():
 
 def test_a_logarithm_opens_only_a_rational_sum():
     assert logarithm(1 - p**2, REGION) == log(1 - p) + log(1 + p)
+    assert logarithm(1 - p ** (2 * t), REGION) == log(1 - p ** (2 * t))
     for whole in 1 - exp(-2 * t), t - t**2 * sp.sin(p) + 1:
         assert len(logarithm(whole, REGION).atoms(log)) == 1
     assert not logarithm(sp.binomial(t + u, t), REGION).has(sp.Piecewise)
@@ -538,3 +541,9 @@ def test_an_interval_has_a_plain_value_within_it():
 def test_a_function_that_numpy_has_is_not_left_to_mpmath():
     assert [_is_special(f) for f in (sp.sin(x), abs(x), sp.erf(x))] == [0, 0, 1]
     assert not _is_special(sp.Piecewise((x, x > 0), (0, True)))
+
+
+@pytest.mark.parametrize("z", [(x - y) / t, t * (x - y) + u])
+def test_a_pivot_is_sought_past_the_candidates_that_are_none(z):
+    found = integrals._pivotal(sp.cosh(z) ** -2, [sp.tanh(z) ** 2], x, REGION)
+    assert found.means == [Rational(1, 3)]

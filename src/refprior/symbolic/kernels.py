@@ -26,7 +26,7 @@ def factored(expr: sp.Expr, symbols: int = 8) -> sp.Expr:
         return sp.factor(expr)
     if expr.is_Mul:  # Many expressions may share a long factor, which is then cached.
         powers = (factor.as_base_exp() for factor in expr.args)
-        expr = sp.Mul(*((factored(b) if p.is_Integer else b) ** p for b, p in powers))
+        expr = sp.Mul(*(factored(base) ** power for base, power in powers))
     top, bottom = sp.fraction(sp.together(expr))
     return _opened(top) / _opened(bottom)
 
