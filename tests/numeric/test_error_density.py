@@ -141,3 +141,16 @@ def test_powers_at_any_place_and_size():
     assert tiny.tail_index(1) == pytest.approx(1 / 3, abs=1e-9)
     assert ErrorDensity(stats.gamma(2 / 3, 0, 1e-20)).pole_order(0) == 0.33333
     assert ErrorDensity(stats.gamma(0.75, -50)).pole_order(-50) == 0.25
+
+
+@pytest.mark.parametrize("size", [1e-9, 1, 1e9])
+def test_the_shape_is_probed_far_inside_and_outside_the_body_at_any_size(size):
+    for near, far in (1e-5, 1e-4), (1e9, 1e10):
+
+        def dent(z, logs, near=near * size, far=far * size):
+            return np.where(
+                (near < z) & (z < far), logs - 1e-5 * (z / size) ** 0.1, logs
+            )
+
+        found = ErrorDensity(altered(stats.cauchy(0, size), dent))
+        assert not found.has_one_scale

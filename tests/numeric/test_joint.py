@@ -260,3 +260,8 @@ def test_inner_integrals_come_in_batches_up_to_an_allowance():
     one.allowance = 16
     with pytest.raises(AccuracyError, match="gave up"):
         one.between(5, 6)
+
+
+def test_the_first_guess_at_sigma_follows_mu_far_out():
+    far = joint(stats.t(4)).mu_density(np.array([1e9]), np.array([-1e9]))
+    assert not far.panels.size

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from refprior.errors import AccuracyError, ImproperPosteriorError
-from refprior.numeric import location_scale_posterior, normal_posterior
+from refprior.numeric import location_scale, location_scale_posterior, normal_posterior
 from refprior.numeric.error_density import ErrorDensity
 from refprior.numeric.propriety import check_propriety
 
@@ -382,3 +382,16 @@ def test_equivariance(data, errors, lam, exponent, a, b):
     assert after.sigma.cdf(np.ldexp(abs(a) * 70.0, exponent)) == near(
         before.sigma.cdf(70)
     )
+
+
+def test_each_sample_of_many_keeps_its_digits_at_its_own_place_and_size():
+    shape = np.array([0, 1, 3, 4, 9.0])
+    rows = np.array([shape, shape + 2.0**50, shape * 2.0**-900])
+    found = location_scale_posterior(rows, stats.norm()).cdf(rows[:, 1])
+    assert found == near([normal_posterior(shape).cdf(1)] * 3)
+
+
+def test_a_sample_may_be_as_large_as_the_limits(monkeypatch):
+    monkeypatch.setattr(location_scale, "MOST_OBSERVATIONS", 2)
+    monkeypatch.setattr(location_scale, "MOST_CROSSINGS", 2)
+    assert location_scale_posterior([0, 1], stats.triang(0.5)).cdf(np.inf) == near(1)

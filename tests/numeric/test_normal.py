@@ -1,6 +1,7 @@
 """The normal posterior against mpmath, SciPy and the closed forms of the book."""
 
 import tracemalloc
+from types import SimpleNamespace
 
 import mpmath as mp
 import numpy as np
@@ -10,7 +11,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from refprior.errors import ImproperPosteriorError
-from refprior.numeric import normal_posterior
+from refprior.numeric import Estimate, Limit, Marginal, normal_posterior
+from refprior.numeric.normal_laws import InverseChi
 
 DATA = [4.1, 5.3, 5.6, 6.0, 9.2]
 
@@ -275,3 +277,26 @@ def test_equivariance(data, lam, exponent, a, b):
     assert after.prob_between(*sorted(move([-3, 20]))) == close(expected, 1e-10)
     stretched = np.ldexp(abs(a) * 30.0, exponent)
     assert after.sigma.cdf(stretched) == close(before.sigma.cdf(30), 1e-10)
+
+
+def test_the_larger_tail_of_sigma_is_the_complement_of_the_smaller():
+    below, above = InverseChi(4).split(np.array([0.3, 3]))
+    assert above == close(stats.chi2(4).cdf([1 / 0.09, 1 / 9]))
+    assert below == close(1 - above)
+
+
+def test_a_probability_that_rounding_takes_past_0_or_1_is_brought_back():
+    law = SimpleNamespace(mass=lambda low, *_: low)
+    found = Marginal(law, 1, 0, 0, 1).prob_between([-1e-17, 1 + 1e-15], 2)
+    assert found.tolist() == [0, 1]
+
+
+def test_results_are_frozen_and_those_with_arrays_compare_by_identity():
+    def results():
+        posterior = normal_posterior([DATA, DATA])
+        return posterior, posterior.sigma, Limit(np.ones(2), np.ones(2), 0, 1)
+
+    assert all(a == a != b for a, b in zip(results(), results(), strict=True))
+    for result in *results(), Estimate(1, 0):
+        with pytest.raises(AttributeError):
+            result.value = 0
