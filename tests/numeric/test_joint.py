@@ -68,7 +68,7 @@ def test_normal_errors_integrate_as_in_closed_form():
 
 
 @pytest.mark.parametrize("errors", [stats.t(2), stats.laplace(), stats.gumbel_r()])
-@pytest.mark.parametrize("n", [2, 6, 40])
+@pytest.mark.parametrize("n", [2, 6, 40, 60])
 def test_the_fixed_grid_agrees_with_adaptive_quadrature(errors, n):
     sample = np.sort(errors.rvs(n, random_state=n))
     one = joint(errors, 0.5, sample)
@@ -265,3 +265,12 @@ def test_inner_integrals_come_in_batches_up_to_an_allowance():
 def test_the_first_guess_at_sigma_follows_mu_far_out():
     far = joint(stats.t(4)).mu_density(np.array([1e9]), np.array([-1e9]))
     assert not far.panels.size
+
+
+@pytest.mark.parametrize(("n", "nodes"), [(50, 65), (51, 33)])
+def test_a_large_sample_needs_half_the_nodes(n, nodes):
+    one, sizes = joint(stats.norm(), sample=np.arange(n)), []
+    honest = one.log_likelihood
+    one.log_likelihood = lambda *a: sizes.append(a[0].size) or honest(*a)
+    one.mu_density(np.array([20.0]), np.zeros(1))
+    assert sizes[-1] == nodes

@@ -11,7 +11,7 @@ from .likelihood import LogLikelihood
 from .panels import PANEL
 from .propriety import check_propriety
 from .quadrature import Integrals, integrate
-from .trapezoid import integrate_peaks
+from .trapezoid import NEARLY_NORMAL, SKEWED, integrate_peaks
 
 RTOL = 3e-10  # for the inner integrals
 EXTREME = 300  # past this |log σ|, overflow may cut the integrand short
@@ -72,7 +72,8 @@ class Joint:
             return np.where(np.abs(log_sigma) > EXTREME, np.nan, logs)
 
         guess = np.log(self.typical_sigma(cut + step))
-        value, relative = integrate_peaks(logs_at, guess)
+        grid = NEARLY_NORMAL if self.power > 50 else SKEWED
+        value, relative = integrate_peaks(logs_at, guess, grid)
         error, left = value + np.log(relative), ~(relative < RTOL)
         if not left.any():
             return Integrals(value, error, np.zeros(0, PANEL), np.zeros(0))
