@@ -260,3 +260,16 @@ def test_k_is_sought_outwards_and_the_least_error_reported(scripted):
     powers = [k.bit_length() - 1 for k, _ in asked]
     assert powers[5:9] == [14, 8, 15, 7]
     assert sorted(powers) == list(range(2, 25))
+
+
+def test_pairs_of_nodes_with_no_weight_to_speak_of_are_dropped(monkeypatch):
+    sizes = []
+
+    def spy(model, depth, slack, theta, data):
+        sizes.append(theta.size)
+        return slack, slack
+
+    monkeypatch.setattr(expectation, "log_posterior", spy)
+    pair = Statistic([lambda theta, k, *_: stats.norm(theta, 1 / k)] * 2)
+    expectation.expected_log_posterior(pair, np.zeros(1), [9], 20)
+    assert 0.5 * 22**2 < sum(sizes) < 0.95 * 22**2

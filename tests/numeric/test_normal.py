@@ -12,7 +12,7 @@ from scipy import stats
 
 from refprior.errors import ImproperPosteriorError
 from refprior.numeric import Estimate, Limit, Marginal, normal_posterior
-from refprior.numeric.normal_laws import InverseChi
+from refprior.numeric.normal_laws import InverseChi, Student
 
 DATA = [4.1, 5.3, 5.6, 6.0, 9.2]
 
@@ -300,3 +300,8 @@ def test_results_are_frozen_and_those_with_arrays_compare_by_identity():
     for result in *results(), Estimate(1, 0):
         with pytest.raises(AttributeError):
             result.value = 0
+
+
+def test_the_density_of_mu_keeps_its_digits_for_very_many_observations():
+    nu = 1e14
+    assert Student(nu).pdf(np.array(nu**-0.5)) == close(nu**0.5 * stats.norm.pdf(1))

@@ -68,3 +68,11 @@ def test_a_tail_beyond_the_grid_is_counted_in_the_error(side):
 
 def test_an_integrand_with_no_value_has_no_error():
     assert np.isnan(integrate_peaks(lambda x: x * np.nan, START)[1])
+
+
+def test_a_spectrum_that_rises_is_not_extrapolated():
+    def logs_at(x):
+        ripple = 1e-3 * (-1) ** np.arange(len(x))[:, None] * (len(x) > 3)
+        return ripple - x**2 / 2
+
+    assert integrate_peaks(logs_at, START)[1] == approx(1e-3, rel=0.2)
