@@ -169,7 +169,7 @@ def measure(job):
     job()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return f"{duration(seconds)}, {peak / 1e6:.1f} MB"
+    return f"{duration(seconds)}, {peak / 1e6:.1f}\N{NO-BREAK SPACE}MB"
 
 
 def normal_job(shape, **options):
