@@ -64,8 +64,8 @@ def _piece_lengths(cell: nodes.entry) -> list[int]:
                 r"\\(left|right|frac|displaystyle|[,;! ])|[{}^_ ]", "", text
             )
             lengths.append(len(re.sub(r"\\[a-zA-Z]+|[-+=]", "xx", symbols)))
-        else:
-            lengths += [len(word) + 1 for word in text.split()]
+        else:  # `split` would also part words at a no-break space.
+            lengths += [len(word) + 1 for word in re.findall(r"\S+", text, re.ASCII)]
     if cell.next_node(nodes.reference) is not None:
         lengths[-1] += len(" (p. 100)")
     return lengths or [0]
