@@ -137,7 +137,9 @@ def test_the_model_is_consulted_within_a_budget(parts, theta, calls, values):
     assert sum(sizes) <= values, (len(sizes), sum(sizes))
 
 
-def test_memory_is_bounded_by_batches(monkeypatch):
+@pytest.fixture
+def sizes(monkeypatch):
+    """How many posteriors each batch asks for."""
     sizes = []
 
     def spy(model, depth, slack, theta, data):
@@ -145,6 +147,10 @@ def test_memory_is_bounded_by_batches(monkeypatch):
         return slack, slack
 
     monkeypatch.setattr(expectation, "log_posterior", spy)
+    return sizes
+
+
+def test_memory_is_bounded_by_batches(sizes):
     expectation.expected_log_posterior(NORMAL, np.arange(7000.0), [9], 21)
     assert 1000 < max(sizes) < 150_000 < sum(sizes)
 
@@ -262,14 +268,7 @@ def test_k_is_sought_outwards_and_the_least_error_reported(scripted):
     assert sorted(powers) == list(range(2, 25))
 
 
-def test_pairs_of_nodes_with_no_weight_to_speak_of_are_dropped(monkeypatch):
-    sizes = []
-
-    def spy(model, depth, slack, theta, data):
-        sizes.append(theta.size)
-        return slack, slack
-
-    monkeypatch.setattr(expectation, "log_posterior", spy)
+def test_pairs_of_nodes_with_no_weight_to_speak_of_are_dropped(sizes):
     pair = Statistic([lambda theta, k, *_: stats.norm(theta, 1 / k)] * 2)
     expectation.expected_log_posterior(pair, np.zeros(1), [9], 20)
     assert 0.5 * 22**2 < sum(sizes) < 0.95 * 22**2
