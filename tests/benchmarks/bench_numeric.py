@@ -52,17 +52,9 @@ def one_interval():
     )
 
 
-def one_probability():
-    errors = stats.t(5)
-    data = errors.rvs(8, random_state=rng)
-    values = data.tolist()
-
+def one_probability(name, errors, data, typed=None):
     def from_scipy(sigma, mu):
         return np.prod(errors.pdf((data - mu) / sigma) / sigma) / sigma
-
-    def by_hand(sigma, mu):
-        product = math.prod(5 + ((x - mu) / sigma) ** 2 for x in values)
-        return product**-3 * sigma ** -(len(values) + 1)
 
     def probability(joint):
         below, above = (
@@ -71,16 +63,32 @@ def one_probability():
         )
         return below / (below + above)
 
-    for joint, density in (from_scipy, "SciPy's density"), (by_hand, "a typed density"):
-        yield race(
-            "A location-scale probability to 10⁻⁸ (t₅, n = 8)",
-            lambda: rp.location_scale_posterior(data, errors).cdf(0),
-            f"`dblquad` of {density}",
-            partial(probability, joint),
-            100,
-            atol=1e-8,
-            repeats=1,
-        )
+    return race(
+        f"A location-scale probability to 10⁻⁸ ({name}, n = {len(data)})",
+        lambda: rp.location_scale_posterior(data, errors).cdf(0),
+        "`dblquad` of " + ("a typed density" if typed else "SciPy's density"),
+        np.errstate(all="ignore")(partial(probability, typed or from_scipy)),
+        100,
+        atol=1e-8,
+        repeats=1,
+    )
+
+
+def probabilities():
+    data = stats.t(5).rvs(8, random_state=rng)
+    values = data.tolist()
+
+    def by_hand(sigma, mu):
+        product = math.prod(5 + ((x - mu) / sigma) ** 2 for x in values)
+        return product**-3 * sigma ** -(len(values) + 1)
+
+    for typed in None, by_hand:
+        yield one_probability("t₅", stats.t(5), data, typed)
+    for name, errors, n in [
+        ("hyperbolic secant", stats.hypsecant(), 11),
+        ("skewed logistic", stats.genlogistic(2), 7),
+    ]:
+        yield one_probability(name, errors, errors.rvs(n, random_state=77))
 
 
 # The Monte Carlo recipe: simulate K observations, and normalise their likelihood on a
@@ -219,7 +227,7 @@ GROWTH = [
 ]
 
 if __name__ == "__main__":
-    races = [*map(many_intervals, (2, 10, 100)), one_interval(), *one_probability()]
+    races = [*map(many_intervals, (2, 10, 100)), one_interval(), *probabilities()]
     print_table(RACE_HEADER, [*races, *limits()])
     print_table(
         ["Function, and what grows", "Size", "Time, memory", "At ten times the size"],

@@ -61,7 +61,7 @@ class Joint:
         return np.hypot(self.middle - mu, self.spread / 2) / size
 
     def mu_density(self, cut: Floats, step: Floats) -> Integrals:
-        """As `over_sigma`, which is left only the μ that a fixed grid cannot do."""
+        """Integrate over log σ: on a fixed grid if that will do, else adaptively."""
         if not self.errors.has_one_scale:
             return self.over_sigma(cut, step)
 

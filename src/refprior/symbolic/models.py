@@ -53,7 +53,8 @@ class Family(_Model):
     ------
     ValueError
         If a symbol is missing, a domain is reversed, or the density is not positive or
-        cannot be normalised.
+        cannot be normalised. Infinite mass goes unseen at a corner where the ranges of
+        several parameters close up together.
 
     Examples
     --------
